@@ -1,0 +1,223 @@
+"""Where the comments of a piece of code are.
+
+CSS, JavaScript and SQL have scanners of their own: pages need the first two on every grading, and a lexer
+that mistakes a string for a comment would hide live code. Pygments serves the other languages.
+"""
+
+import re
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from htmleval.artifact.source import Span, View
+from htmleval.errors import CheckError
+
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
+
+STYLE_LANGUAGES = frozenset({"css", "scss", "less", "postcss", "pcss"})
+SCRIPT_LANGUAGES = frozenset(
+    {"js", "jsx", "mjs", "cjs", "javascript", "ecmascript", "ts", "tsx", "mts", "cts", "typescript"}
+    | {"javascriptreact", "typescriptreact"}
+)
+_WITHOUT_JSX = frozenset({"ts", "mts", "cts", "typescript", "json", "jsonc", "json5"})
+_LEXER_SECONDS = 20
+
+_BLOCK = r"/\*[\s\S]*?(?:\*/|\Z)"
+# A CSS string also ends at the end of its line.
+CSS_OPAQUE = (
+    r""""(?:[^"\\\n]++|\\[\s\S])*+"?|'(?:[^'\\\n]++|\\[\s\S])*+'?"""
+    r"""|\((?<=[uU][rR][lL]\()(?!\s*+["'])(?:[^)\\]++|\\[\s\S])*+\)?|\\[\s\S]"""
+)
+_SCRIPT_STRINGS = {'"': r'"(?:[^"\\\n]++|\\[\s\S])*+"?', "'": r"'(?:[^'\\\n]++|\\[\s\S])*+'?"}
+_SCRIPT_REGEX = r"/(?:[^/\\\n\[]++|\\.|\[(?:[^\]\\\n]++|\\.)*+\]?)*+/?"
+_SCRIPT_STOPS = {"code": r"""[/"'`{}<()]""", "template": r"\\[\s\S]|`|\$\{", "tag": r"""[/"'{>]""", "text": r"[<{]"}
+_BEFORE_A_VALUE = frozenset(
+    "return typeof instanceof in of new delete void throw case do else yield await default".split()
+)
+
+
+def without_comments(code: View, language: str) -> View:
+    return remove_comments(code, find_comments(code.text, language))
+
+
+def remove_comments(code: View, spans: list[Span]) -> View:
+    """Close each gap as if the comment had never been written, but keep two words apart."""
+    text, pieces, position = code.text, [], 0
+    for start, end in spans:
+        if start < position:
+            continue
+        pieces.append((text[position:start], position))
+        before, after = text[start - 1 : start], text[end : end + 1]
+        if before.isalnum() and after.isalnum() and not text.startswith("<", start):
+            pieces.append((" ", start))
+        position = end + (before == after == " ")
+    return View(code, [*pieces, (text[position:], position)]) if pieces else code
+
+
+def find_comments(text: str, language: str) -> list[Span]:
+    """`language` is a file's ending or a fence's label."""
+    if language in STYLE_LANGUAGES:
+        if "/*" not in text and language == "css":
+            return []
+        line = "" if language in ("css", "postcss", "pcss") else r"|//[^\n]*"
+        return [found.span(1) for found in re.finditer(f"({_BLOCK}{line})|{CSS_OPAQUE}", text) if found[1]]
+    if language in SCRIPT_LANGUAGES or language in _WITHOUT_JSX:
+        if "//" not in text and "/*" not in text:
+            return []
+        return _ScriptScanner(text, jsx=language not in _WITHOUT_JSX).scan()
+    if language in ("sql", "pgsql", "psql", "postgresql", "plpgsql"):
+        return list(_sql_comments(text))
+    return list(_lexed_comments(text, language))
+
+
+class _ScriptScanner:
+    """Follows JavaScript just far enough to tell comments from strings, templates, regexes and JSX text."""
+
+    def __init__(self, text: str, *, jsx: bool) -> None:
+        self.text = text
+        self.modes = ["code"]
+        self.comments: list[Span] = []
+        self.comment_starts: dict[int, int] = {}
+        self.parentheses: list[bool] = []
+        self.condition_end = -1
+        # `<T>(x) => x` is no element: only a name that is closed somewhere opens JSX text.
+        self.closed_tags = set(re.findall(r"</([\w.:-]*)\s*>", text)) if jsx else set()
+
+    def scan(self) -> list[Span]:
+        stops = {mode: re.compile(pattern) for mode, pattern in _SCRIPT_STOPS.items()}
+        position = 0
+        while found := stops[self.modes[-1]].search(self.text, position):
+            position = getattr(self, "_in_" + self.modes[-1])(found[0], found.start()) or found.end()
+        return self.comments
+
+    def _in_code(self, token: str, at: int) -> int | None:
+        if token in _SCRIPT_STRINGS:
+            return self._skip(_SCRIPT_STRINGS[token], at)
+        if token == "/":
+            return self._comment(at) or (self._skip(_SCRIPT_REGEX, at) if self._expects_value(at) else None)
+        if token == "(":
+            self.parentheses.append(self._word_before(at) in ("if", "while", "for"))
+        elif token == ")" and self.parentheses and self.parentheses.pop():
+            self.condition_end = at
+        elif token in "`{":
+            self.modes.append("template" if token == "`" else "code")
+        elif token == "}" and len(self.modes) > 1:
+            self.modes.pop()
+        elif token == "<" and self.closed_tags and self._expects_value(at):
+            name = self.text[at + 1 : self._skip(r"[\w.:-]*", at + 1)]
+            if name in self.closed_tags and (name or self.text.startswith("<>", at)):
+                self.modes.append("tag")
+        return None
+
+    def _in_template(self, token: str, at: int) -> None:
+        if token == "`":
+            self.modes.pop()
+        elif token == "${":
+            self.modes.append("code")
+
+    def _in_tag(self, token: str, at: int) -> int | None:
+        if token in "\"'":
+            return self.text.find(token, at + 1) + 1 or len(self.text)
+        if token == "{":
+            self.modes.append("code")
+        elif token == ">":
+            self.modes[-1] = "text"
+        elif self.text.startswith("/>", at):
+            self.modes.pop()
+            return at + 2
+        else:
+            return self._comment(at)
+        return None
+
+    def _in_text(self, token: str, at: int) -> int | None:
+        if self.text.startswith("</", at):
+            self.modes.pop()
+            return self._skip(r"</[\w.:-]*\s*>?", at)
+        self.modes.append("code" if token == "{" else "tag")
+        return None
+
+    def _comment(self, at: int) -> int | None:
+        if not self.text.startswith(("//", "/*"), at):
+            return None
+        end = self._skip(rf"//[^\n\u2028\u2029]*|{_BLOCK}", at)
+        self.comments.append((at, end))
+        self.comment_starts[end] = self._code_end(at)
+        return end
+
+    def _skip(self, pattern: str, at: int) -> int:
+        found = re.compile(pattern).match(self.text, at)
+        return found.end() if found else at + 1
+
+    def _code_end(self, at: int) -> int:
+        """The end of the code before `at`, past white space and comments."""
+        while at not in self.comment_starts and at and self.text[at - 1].isspace():
+            at -= 1
+        return self.comment_starts.get(at, at)
+
+    def _word_before(self, at: int) -> str:
+        end = start = self._code_end(at)
+        while start and end - start < 12 and (self.text[start - 1].isalnum() or self.text[start - 1] in "_$."):
+            start -= 1
+        return self.text[start:end]
+
+    def _expects_value(self, at: int) -> bool:
+        """Whether a `/` here starts a regex rather than divides."""
+        end = self._code_end(at)
+        if word := self._word_before(at):
+            return word in _BEFORE_A_VALUE
+        if self.text.endswith(")", 0, end):
+            return end - 1 == self.condition_end
+        if self.text.endswith("}", 0, end):
+            return "\n" in self.text[end:at] and not self.text.startswith("/>", at)
+        if self.text.endswith("!", 0, end):  # TypeScript's `total! / 2`
+            return not (end > 1 and (self.text[end - 2].isalnum() or self.text[end - 2] in ")]"))
+        return not self.text.endswith(("]", '"', "'", "`", "++", "--", "<"), 0, end)
+
+
+def _sql_comments(text: str, offset: int = 0, *, nested: bool = False) -> Iterator[Span]:
+    token = re.compile(
+        rf"""(--[^\n]*|{_BLOCK})|\b[eE]'(?:[^'\\]++|\\[\s\S])*+'?|'[^']*'?|"[^"]*"?|(?<![\w$])(\$(?!\d)\w{{0,63}}\$)"""
+    )
+    position = 0
+    while found := token.search(text, position):
+        position = found.end()
+        if found[1]:
+            yield offset + found.start(), offset + position
+        elif found[2] and not nested:
+            # A dollar-quoted body is usually a function, with comments that cannot outlast it.
+            end = text.find(found[2], position)
+            end = len(text) if end < 0 else end
+            yield from _sql_comments(text[position:end], offset + position, nested=True)
+            position = end + len(found[2])
+
+
+def find_lexer(language: str) -> "Lexer | None":
+    from pygments.lexers import find_lexer_class_by_name, find_lexer_class_for_filename
+    from pygments.util import ClassNotFound
+
+    try:
+        lexer_class = find_lexer_class_by_name(
+            {"env": "bash", "svelte": "html", "astro": "html"}.get(language, language)
+        )
+    except ClassNotFound:
+        found = find_lexer_class_for_filename(f"file.{language}")
+        return found() if found else None
+    return lexer_class()
+
+
+def _lexed_comments(text: str, language: str) -> Iterator[Span]:
+    lexer = find_lexer(language)
+    if lexer is None:
+        return
+    from pygments.token import Comment, is_token_subtype
+
+    deadline, position = time.monotonic() + _LEXER_SECONDS, 0
+    for _, kind, value in lexer.get_tokens_unprocessed(text + "\n"):
+        # Offsets from delegating lexers are unreliable, so count them here and check.
+        live = not is_token_subtype(kind, Comment) or str(kind).endswith(("Preproc", "PreprocFile", "Hashbang"))
+        if not live and text.startswith(comment := value.rstrip("\n"), position):
+            yield position, position + len(comment)
+        position += len(value)
+        if time.monotonic() > deadline:
+            raise CheckError(f"finding the comments of a {language} file took over {_LEXER_SECONDS} s")

@@ -1,0 +1,96 @@
+"""Deciding what a candidate is: a page, a prose answer or code."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from htmleval.artifact.comments import SCRIPT_LANGUAGES, STYLE_LANGUAGES, find_lexer
+from htmleval.artifact.decoding import check_size, read_text
+from htmleval.artifact.document import Code, Document
+from htmleval.artifact.page import Page
+from htmleval.artifact.prose import Prose
+from htmleval.artifact.reply import Reply, is_whole_document, starts_with_markup
+from htmleval.artifact.source import Source
+
+PAGE_ENDINGS = frozenset({"html", "htm", "xhtml", "svg"})
+PROSE_ENDINGS = frozenset({"md", "markdown", "mdx", "txt"})
+_NOT_BLANK = re.compile(r"[^\s\u200b-\u200f\u2060\ufeff]")
+
+
+class Shape(NamedTuple):
+    """What an eval expects a reply to hold."""
+
+    wants_page: bool = False
+    wants_prose: bool = False
+    last_fence_only: bool = False
+
+
+@dataclass(frozen=True)
+class Artifact:
+    """What rules are given. `rejection` says why there is nothing to grade, where that is so."""
+
+    name: str
+    documents: Sequence[Document]
+    rejection: str | None = None
+    path: Path | None = None
+
+
+def ending(name: str) -> str:
+    return os.path.splitext(name)[1][1:].lower()
+
+
+def from_path(path: Path, shape: Shape, name: str | None = None) -> Artifact:
+    name = name or str(path)
+    return _single(Source(name, read_text(path, name)), ending(path.name), shape, path)
+
+
+def from_text(text: str, shape: Shape, name: str, filename: str | None = None) -> Artifact:
+    """`name` is what results call the text; the ending of `filename` decides how it is read."""
+    check_size(len(text), name)
+    if not text.isascii():
+        # Half a surrogate pair, which JSON can carry, would fail later, when it is printed or stored.
+        data = text.removeprefix("\ufeff").encode("utf-8", "replace")
+        check_size(len(data), name)
+        text = data.decode("utf-8")
+    return _single(Source(name, text), ending(filename or ""), shape, None)
+
+
+def _single(source: Source, suffix: str, shape: Shape, path: Path | None) -> Artifact:
+    document, rejection = _read(source, suffix, shape)
+    if not rejection and not _NOT_BLANK.search(document.content.text):
+        rejection = "the candidate is blank"
+    return Artifact(source.name, [document], rejection, path)
+
+
+def _read(source: Source, suffix: str, shape: Shape) -> tuple[Document, str | None]:
+    if suffix in PAGE_ENDINGS:
+        if is_whole_document(source.text) or not (reply := Reply(source)).is_fenced:
+            return Page(source), None
+        return _page_of(source, reply, shape._replace(wants_page=True))
+    if suffix and suffix not in PROSE_ENDINGS and _is_code(suffix):
+        return Code(source, suffix), None
+    reply = Reply(source)
+    answer = reply.answer.text
+    is_bare_page = is_whole_document(answer) or (starts_with_markup(answer) and answer.rstrip().endswith(">"))
+    if shape.wants_page or (is_bare_page and not shape.wants_prose and suffix not in ("md", "markdown", "mdx")):
+        return _page_of(source, reply, shape)
+    return Prose(source, reply), None
+
+
+def _page_of(source: Source, reply: Reply, shape: Shape) -> tuple[Document, str | None]:
+    markup = reply.markup(last_only=shape.last_fence_only)
+    if markup is not None:
+        return Page(source, markup, reply), None
+    holds_no_page = shape.wants_page and _NOT_BLANK.search(source.text)
+    return Prose(source, reply), "the reply holds no page: no HTML fence and no markup" if holds_no_page else None
+
+
+def _is_code(suffix: str) -> bool:
+    if suffix in STYLE_LANGUAGES or suffix in SCRIPT_LANGUAGES:
+        return True
+    # Pygments also knows endings that people give to saved output, such as `reply.1`.
+    lexer = None if suffix.isdigit() or suffix in ("out", "output", "log", "raw", "text") else find_lexer(suffix)
+    return lexer is not None

@@ -1,0 +1,167 @@
+"""A page: a file of HTML, or the HTML, style and script fences of a reply."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import turbohtml
+
+from htmleval.artifact.document import Code, Document, covers
+from htmleval.artifact.markup import Markup
+from htmleval.artifact.reader import ReaderText, text_parts
+from htmleval.artifact.reply import Reply
+from htmleval.artifact.source import Source, View
+from htmleval.artifact.tree import VOID, Element, Tree, words
+from htmleval.verdict import Evidence
+
+_RAW_TEXT = "script, style, textarea, title, noscript, iframe, xmp"
+_OPTIONAL_END = words("html head body p li dt dd option optgroup rt rp caption colgroup thead tbody tfoot tr td th")
+_ENDS_INSIDE = {"eof-in-comment": "a comment", "eof-in-tag": "a tag", "eof-before-tag-name": "a tag"}
+
+
+class Page(Document):
+    kind = "page"
+
+    def __init__(self, source: Source, content: View | None = None, reply: Reply | None = None) -> None:
+        self.source = source
+        self.content = content or source
+        self.reply = reply
+        fences = [*reply.styles, *reply.scripts] if reply else []
+        self.attached = [Code(source, fence.language, fence.content) for fence in fences]
+
+    @cached_property
+    def tree(self) -> Tree:
+        return Tree(self.content, self.source.name)
+
+    @cached_property
+    def markup(self) -> Markup:
+        return Markup(self.content)
+
+    @cached_property
+    def _reader(self) -> ReaderText:
+        return ReaderText(self.tree, text_parts(self.tree.root, self.tree.hidden))
+
+    def reader(self, *, include_hidden: bool = False) -> View:
+        return ReaderText(self.tree, text_parts(self.tree.root, ())) if include_hidden else self._reader
+
+    def pattern_text(self) -> View:
+        return self._reader.escaped
+
+    def default_views(self) -> Iterator[View]:
+        yield self.markup.uncommented
+        yield self.markup.normal
+        yield self._reader.escaped
+        for code in self.attached:
+            yield from code.default_views()
+
+    def sheets(self) -> Iterator[View]:
+        yield from self.markup.sheets
+        yield from self.markup.attribute_code("css")
+        for code in self.attached:
+            yield from code.sheets()
+
+    def scripts(self) -> Iterator[View]:
+        yield from self.markup.scripts
+        yield from self.markup.attribute_code("js")
+        for code in self.attached:
+            yield from code.scripts()
+
+    def fenced_code(self) -> Iterator[View]:
+        return fenced_code(self.source, self.reply) if self.reply else iter(())
+
+    def whereabouts(self, offset: int) -> str | None:
+        if self.reply and covers(self.reply.reasoning, offset):
+            return "a reasoning block"
+        inside = self._offset_in_content(offset)
+        if inside is None:
+            return "a part of the reply that is not the page's markup"
+        if covers(self.markup.comments, inside):
+            return "a comment"
+        return _whereabouts_in_tree(self.tree, inside)
+
+    def _offset_in_content(self, offset: int) -> int | None:
+        if self.content is self.source:
+            return offset
+        position = 0
+        for text, origin in self.content.pieces:
+            if origin <= offset < origin + len(text):
+                return position + offset - origin
+            position += len(text)
+        return None
+
+    def broken_off(self) -> Evidence | None:
+        text = self.content.text
+        if not text[-20:].rstrip().lower().endswith("</html>") or "<!--" in text:
+            root = self.tree.root
+            for error in (root if isinstance(root, turbohtml.Document) else turbohtml.parse(text)).errors[-2:]:
+                if inside := _ENDS_INSIDE.get(error.code):
+                    start = text.rfind("<!--" if inside == "a comment" else "<")
+                    return self.content.evidence(max(start, 0), f"inside {inside}")
+        for element in self.tree.root.select(_RAW_TEXT)[-1:]:
+            if _lacks_end_tag(element) and element.namespace.value == "html":
+                return self.tree.evidence(element, note=f"inside a <{element.tag}> that is never closed")
+        return unfinished(self.reply) if self.reply else None
+
+    def left_open(self) -> Evidence | None:
+        """The innermost element still open at the end of the file, unless HTML lets its end tag be left out."""
+        node, culprit = self.tree.root, None
+        text = self.content.text
+        while node := next((child for child in reversed(node.children) if isinstance(child, Element)), None):  # type: ignore[assignment]
+            assert isinstance(node, Element)
+            location = node.source_location
+            if location is None:
+                continue
+            if location.end_tag or node.tag in VOID:
+                break
+            if node.namespace.value != "html" and text.endswith("/>", 0, location.start_tag.end_offset):
+                break
+            if node.tag not in _OPTIONAL_END or self._closes_its_others(node):
+                culprit = node
+        if culprit is None and not self.tree.root.select_one("body *") and not self._reader.text.strip():
+            culprit = next((head for head in self.tree.root.select("head") if _lacks_end_tag(head)), None)
+        if culprit is None or text.rstrip().lower().endswith(("</html>", "</body>")):
+            return None
+        return self.tree.evidence(culprit, note=f"with this <{culprit.tag}> still open")
+
+    def _closes_its_others(self, element: Element) -> bool:
+        others = [other for other in self.tree.root.select(element.tag) if other != element and other.source_location]
+        return bool(others) and not any(map(_lacks_end_tag, others))
+
+
+def fenced_code(source: Source, reply: Reply) -> Iterator[View]:
+    for fence in reply.fences:
+        if fence.is_markup:
+            yield Markup(fence.content).uncommented
+        else:
+            yield Code(source, fence.language, fence.content).uncommented
+
+
+def unfinished(reply: Reply) -> Evidence | None:
+    return reply.source.evidence(*reply.unfinished) if reply.unfinished else None
+
+
+def _lacks_end_tag(element: Element) -> bool:
+    return element.source_location is not None and element.source_location.end_tag is None
+
+
+def _whereabouts_in_tree(tree: Tree, offset: int) -> str | None:
+    last = None
+    for element in tree.elements():
+        location = element.source_location
+        if location is None:
+            continue
+        if location.start_tag.start_offset > offset:
+            break
+        last = element
+        if offset < location.start_tag.end_offset:
+            for name, span in location.attrs.items():
+                if span.start_offset + len(name) <= offset < span.end_offset:
+                    is_url = name in ("src", "href", "action")
+                    return f"a {element.tag} URL" if is_url else f"the {name} attribute of <{element.tag}>"
+            return None
+        if element.tag in ("script", "style", "template", "noscript", "textarea", "title") and (
+            location.end_tag is None or offset < location.end_tag.start_offset
+        ):
+            return {"script": "a script", "style": "a stylesheet"}.get(element.tag, f"a <{element.tag}>")
+    text = tree.markup.text
+    in_tag = text.rfind("<", 0, offset + 1) > text.rfind(">", 0, offset)
+    return "a tag that the parser drops there" if in_tag else "the page's text" if last else None

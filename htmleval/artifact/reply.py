@@ -1,0 +1,204 @@
+"""Chat replies: their reasoning blocks, their fences and the page in them.
+
+This is more lenient than CommonMark about where a fence may start, since models indent them freely.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from htmleval.artifact.comments import SCRIPT_LANGUAGES, STYLE_LANGUAGES
+from htmleval.artifact.reader import BLOCKS
+from htmleval.artifact.source import Span, View
+
+_OPENER = (
+    r"(?P<prefix>[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?)(?P<marks>`{3,}+(?![^\n`]*+`)|~{3,}+)(?P<info>[^\n]*+)\n?"
+)
+_EVENT = (
+    rf"(?im)^{_OPENER}|\\[`<]|(?P<ticks>`++)|<(?P<closer>/?)(?P<reasoning>think(?:ing)?)(?:[ \t][^<>\n]{{0,200}})?>"
+    r"|<(?P<container>!--|(?:pre|script|style|textarea|html)(?=[\s>]))"
+)
+_MARKUP_START = r"(?i)\s*+<(?:!doctype|!--|\?xml|[a-z][\w:.-]*+(?:[\s>]|/>))"
+_TAG = r"""(?i)<(?:!doctype[^<>]*+>|!--|(?P<end>/?)(?P<name>[a-z][\w-]*+)(?P<rest>(?=[\s/>])(?:[^<>"']++|"[^"]{0,2000}"|'[^']{0,2000}'|["'])*+)>)"""  # noqa: E501
+_WHOLE_DOCUMENT = r"(?i)\s*+(?:(?:<!--(?:(?!-->)[\s\S])*+-->|<\?xml[^>]*+>)\s*+)*+<(?:!doctype|html)[\s>]"
+HTML_LANGUAGES = frozenset({"html", "htm", "xhtml", "html5"})
+
+
+def starts_with_markup(text: str) -> bool:
+    return re.match(_MARKUP_START, text) is not None
+
+
+def is_whole_document(text: str) -> bool:
+    return re.match(_WHOLE_DOCUMENT, text) is not None
+
+
+class Fence(NamedTuple):
+    language: str
+    content: View
+    span: Span
+    closed: bool
+
+    @property
+    def is_markup(self) -> bool:
+        if not self.language:
+            return starts_with_markup(self.content.text)
+        return self.language in HTML_LANGUAGES and bool(self.content.text.strip())
+
+
+class Reply:
+    def __init__(self, source: View, *, drop_reasoning: bool = True) -> None:
+        self.source = source
+        self.reasoning: list[Span] = []
+        self.fences: list[Fence] = []
+        self.unfinished: tuple[int, str] | None = None
+        self._code_spans: list[Span] = []
+        self._drop_reasoning = drop_reasoning
+        self._never_closed: set[str] = set()
+        text = source.text
+        if "`" in text or "~~~" in text or "think" in source.lowered:
+            self._scan(text)
+
+    def _scan(self, text: str) -> None:
+        events, position = re.compile(_EVENT), 0
+        self._in_markup = starts_with_markup(text) and not re.match(r"(?i)\s*<think", text)
+        while found := events.search(text, position):
+            position = found.end()
+            if found["marks"]:
+                position = self._fence(found)
+            elif found["ticks"]:
+                position = self._code_span(found)
+            elif found["container"]:
+                position = self._container(found)
+            elif found["reasoning"] and self._drop_reasoning:
+                position = self._reasoning(found)
+
+    def _fence(self, opener: re.Match[str]) -> int:
+        text, marks, prefix = self.source.text, opener["marks"], opener["prefix"]
+        quotes = r"(?:[ \t]*>)" * min(prefix.count(">"), 20)
+        closing = rf"(?m)^{quotes}[ \t]{{0,{min(len(prefix), 99) + 3}}}({marks[0]}{{3,}}+)[ \t]*$"
+        closers = re.compile(closing).finditer(text, opener.end())
+        closer = next((found for found in closers if len(found[1]) >= len(marks)), None)
+        content_end, end = closer.span() if closer else (len(text), len(text))
+        content = self.source.slice(opener.end(), content_end)
+        if quotes:
+            content = content.without(found.span() for found in re.finditer(rf"(?m)^{quotes} ?", content.text))
+        label = re.match(r"[\s{.]*([\w+#-]*)(?:\.(\w+))?", opener["info"].lower())
+        language = (label[2] or label[1]) if label else ""
+        self.fences.append(Fence(language, content, (opener.start(), end), closer is not None))
+        if not closer:
+            self.unfinished = (opener.start("marks"), "inside a fence that is never closed")
+        return end
+
+    def _code_span(self, opener: re.Match[str]) -> int:
+        text = self.source.text
+        line_end = text.find("\n", opener.end(), opener.end() + 2000)
+        for closer in re.compile("`+").finditer(text, opener.end(), opener.end() + 2000 if line_end < 0 else line_end):
+            if closer[0] == opener[0]:
+                self._code_spans.append((opener.start(), closer.end()))
+                return closer.end()
+        return opener.end()
+
+    def _container(self, opener: re.Match[str]) -> int:
+        """Skip a comment, or an element of a bare page: a fence or a </think> in there is content."""
+        name = opener["container"].lower()
+        if self._in_markup or (name in ("!--", "html") and self._starts_line(opener.start())):
+            return self._find("-->" if name == "!--" else f"</{name}", opener.end()) or opener.end()
+        return opener.end()
+
+    def _reasoning(self, tag: re.Match[str]) -> int:
+        text = self.source.text
+        end: int | None = tag.end()
+        if tag["closer"]:
+            self.reasoning, self.fences, self._code_spans = [], [], []
+        elif not (end := self._find(r"</think(?:ing)?\s*>", tag.end())) and self._starts_line(tag.start()):
+            end, self.unfinished = len(text), (tag.start(), "inside a reasoning block")
+        if end is None:
+            return tag.end()
+        self.reasoning.append((0 if tag["closer"] else tag.start(), end))
+        self._in_markup = re.compile(_MARKUP_START).match(text, end) is not None
+        fence = re.compile(_OPENER).match(text, end)
+        return self._fence(fence) if fence else end
+
+    def _find(self, pattern: str, start: int) -> int | None:
+        if pattern not in self._never_closed:
+            if found := re.compile(pattern, re.IGNORECASE).search(self.source.text, start):
+                return found.end()
+            self._never_closed.add(pattern)  # so that a flood of openers costs one search
+        return None
+
+    def _starts_line(self, offset: int) -> bool:
+        return not self.source.text[max(0, offset - 80) : offset].rpartition("\n")[2].strip()
+
+    @cached_property
+    def answer(self) -> View:
+        """The reply without its reasoning."""
+        return self.source.without(self.reasoning)
+
+    def code(self, languages: frozenset[str]) -> list[Fence]:
+        return [fence for fence in self.fences if fence.language in languages]
+
+    @property
+    def styles(self) -> list[Fence]:
+        return self.code(STYLE_LANGUAGES)
+
+    @property
+    def scripts(self) -> list[Fence]:
+        return self.code(SCRIPT_LANGUAGES)
+
+    @property
+    def is_fenced(self) -> bool:
+        """Whether text saved as a page is really a chat reply: nothing before its fence or answer is markup."""
+        first = next((fence for fence in self.fences if fence.is_markup), None)
+        if first is None:
+            return re.match(r"(?i)\s*<think(?:ing)?>", self.source.text) is not None
+        lead = self.source.slice(0, first.span[0]).without(self._masked(first.span[0]))
+        return re.search(r"(?im)^[ \t]*<(?:!|[a-z][\w-]*[\s>])", lead.text) is None
+
+    def _masked(self, before: int) -> list[Span]:
+        spans = [*self.reasoning, *self._code_spans, *(fence.span for fence in self.fences)]
+        return sorted(span for span in spans if span[0] < before)
+
+    def markup(self, *, last_only: bool = False) -> View | None:
+        """The page's HTML, or None where the reply holds none."""
+        fences = [fence for fence in self.fences if fence.is_markup]
+        if not fences:
+            return self._bare_markup()
+        drafts = {fence.span for fence in [f for f in fences if is_whole_document(f.content.text)][:-1]}
+        kept = fences[-1:] if last_only else [fence for fence in fences if fence.span not in drafts]
+        return View(self.source, [piece for fence in kept for piece in fence.content.pieces_in(self.source)])
+
+    def _bare_markup(self) -> View | None:
+        """From the first tag to the last, which leaves out the chatter around them."""
+        text = self.source.text
+        if not self.reasoning and not self.fences and text.rstrip().endswith(">") and starts_with_markup(text):
+            return self.source
+        tags = list(self._tags())
+        closed = {tag["name"].lower() for tag in tags if tag["end"]}
+        first = next((tag for tag in tags if self._opens_markup(tag, closed)), None)
+        if first is None:
+            return None
+        skipped = sorted([*self.reasoning, *(fence.span for fence in self.fences)])
+        return self.source.without([(0, first.start()), *skipped, (self._markup_end(tags[-1]), len(text))])
+
+    def _tags(self) -> Iterator[re.Match[str]]:
+        text, position, tag = self.source.text, 0, re.compile(_TAG)
+        for start, end in [*self._masked(len(text)), (len(text), len(text))]:
+            yield from tag.finditer(text, position, start)
+            position = max(position, end)
+
+    def _opens_markup(self, tag: re.Match[str], closed: set[str]) -> bool:
+        """A tag in mid-sentence, with no attribute and no end tag, is only a mention."""
+        if tag["end"]:
+            return False
+        return not tag["name"] or self._starts_line(tag.start()) or "=" in tag["rest"] or tag["name"].lower() in closed
+
+    def _markup_end(self, last: re.Match[str]) -> int:
+        text = self.source.text
+        cut_mid_tag = re.compile(r"(?m)^[ \t]*<[a-zA-Z/]").search(text, last.end()) is not None
+        if not last["end"] or cut_mid_tag:
+            return len(text)
+        name = last["name"].lower()
+        boundary = r"\n" if name in BLOCKS or name in ("script", "style") or "-" in name else r"\n[ \t]*\n"
+        found = re.compile("" if name == "html" else boundary).search(text, last.end())
+        return found.start() if found else len(text)

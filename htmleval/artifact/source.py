@@ -1,0 +1,115 @@
+"""A file's text, and views derived from it that can still point at its lines."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
+
+from htmleval.verdict import Evidence
+
+Span = tuple[int, int]
+Piece = tuple[str, int]  # some text, and the offset in the base view that it came from
+
+_EXCERPT_LENGTH = 120
+_WORD = re.compile(r"[\w#<-]+|\S")
+
+
+class View:
+    """Text made of pieces of another view. Unless they are `verbatim`, pieces may have been rewritten."""
+
+    def __init__(self, base: "View", pieces: list[Piece], *, verbatim: bool = True) -> None:
+        self.base = base
+        self.verbatim = verbatim
+        self.pieces = pieces
+        self.text = "".join([text for text, _ in pieces])
+
+    @cached_property
+    def lowered(self) -> str:
+        return self.text.lower()
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate([len(text) for text, _ in self.pieces[:-1]])]
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *accumulate([len(line) + 1 for line in self.text.split("\n")[:-1]])]
+
+    def evidence(self, offset: int, note: str | None = None) -> Evidence:
+        return self.base.evidence(self.origin(offset), note)
+
+    def origin(self, offset: int) -> int:
+        """The offset in the base view."""
+        if not self.pieces:
+            return 0
+        index = bisect_right(self._starts, offset) - 1
+        text, origin = self.pieces[index]
+        inside = offset - self._starts[index]
+        if self.verbatim or self.base.text.startswith(text[: inside + 1], origin):
+            return origin + inside
+        return find_again(self.base.text, origin, text, inside)
+
+    def pieces_in(self, ancestor: "View") -> list[Piece]:
+        """The pieces, with their origins in a view that this one derives from."""
+        view, pieces = self, self.pieces
+        while view.base is not ancestor:
+            view = view.base
+            pieces = [(text, view.origin(origin)) for text, origin in pieces]
+        return pieces
+
+    def slice(self, start: int, end: int) -> "View":
+        return View(self, [(self.text[start:end], start)])
+
+    def without(self, spans: Iterable[Span]) -> "View":
+        pieces, position = [], 0
+        for start, end in spans:
+            if start >= position:
+                pieces.append((self.text[position:start], position))
+            position = max(position, end)
+        return View(self, [*pieces, (self.text[position:], position)]) if pieces else self
+
+
+def find_again(source: str, origin: int, rewritten: str, offset: int) -> int:
+    """Where the word at `offset` of `rewritten` stands in the source that it was rewritten from, else `origin`."""
+    word = _WORD.match(rewritten, offset)
+    if not word:
+        return origin
+    window = source[origin : origin + 8 * len(rewritten) + 2000].lower()
+    needle, found = word[0].lower(), -1
+    for _ in range(rewritten[:offset].lower().count(needle) + 1):
+        found = window.find(needle, found + 1)
+        if found < 0:
+            return origin
+    return origin + found
+
+
+class Source(View):
+    """A whole file. `text` has only \\n line ends, which moves no line or column; `raw` is untouched."""
+
+    def __init__(self, name: str, raw: str) -> None:
+        self.name = name
+        self.raw = raw
+        self.text = raw.replace("\r\n", "\n").replace("\r", "\n") if "\r" in raw else raw
+
+    @cached_property
+    def untouched(self) -> View:
+        if self.raw == self.text:
+            return self
+        lines = re.split(r"(?<=\n)|(?<=\r)(?!\n)", self.raw)
+        return View(self, list(zip(lines, self.line_starts, strict=False)))
+
+    def evidence(self, offset: int, note: str | None = None) -> Evidence:
+        text = self.text
+        offset = min(offset, len(text))
+        line_start = text.rfind("\n", 0, offset) + 1
+        line_end = text.find("\n", offset)
+        line_end = len(text) if line_end < 0 else line_end
+        start = line_start if line_end - line_start <= _EXCERPT_LENGTH else max(line_start, offset - 30)
+        end = min(line_end, start + _EXCERPT_LENGTH)
+        excerpt = text[start:end].strip()
+        if text[max(line_start, start - _EXCERPT_LENGTH) : start].strip():
+            excerpt = "..." + excerpt
+        if end < line_end:
+            excerpt += "..."
+        return Evidence(self.name, text.count("\n", 0, offset) + 1, offset - line_start + 1, excerpt, note)

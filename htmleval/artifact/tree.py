@@ -1,0 +1,213 @@
+"""The element tree that a browser builds. The parser's quirks stop here."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+import turbohtml
+from turbohtml import Element, Node, Text
+
+from htmleval.artifact.css import inline_value
+from htmleval.artifact.source import View
+from htmleval.errors import MAX_NESTING, CandidateError
+from htmleval.verdict import Evidence
+
+__all__ = ["Element", "Node", "Text", "Tree", "attributes", "parse_attributes", "selector_problem", "words"]
+
+
+def words(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+VOID = words("area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr")
+NEVER_SHOWN = words("script style template noscript iframe noembed noframes link meta base")
+_TABLE_PARTS = words("tr td th thead tbody tfoot caption colgroup col")
+_HEAD_PARTS = words("style script link meta title base template")
+_SHADOW_HOSTS = words("article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span")
+_MARK = "data-htmleval-mark-"
+_SELECTOR_TRAPS = r"""(?i)"[^"]*"|'[^']*'|\\.|(?P<empty>:empty\b)|\[\s*(?P<name>[\w-]+)"""
+
+
+def attributes(element: Element) -> dict[str, str]:
+    """Values as written: the parser's own mapping splits `class` and `rel` into lists."""
+    return {
+        name: value if isinstance(value, str) else element.attr(name) or ""
+        for name, value in element.attrs.copy().items()
+    }
+
+
+def parse_attributes(text: str) -> list[tuple[str, str]] | None:
+    """The attributes in `text`, read as if it stood in a start tag."""
+    tokens = list(turbohtml.tokenize(f"<x {text} >"))
+    return tokens[0].attrs if len(tokens) == 1 else None
+
+
+def selector_problem(selector: str) -> str | None:
+    try:
+        turbohtml.parse("").select(selector)
+    except ValueError as error:
+        return str(error)
+    return None
+
+
+def css_string(text: str) -> str:
+    return '"' + "".join(c if c.isalnum() or c in "-_ " else f"\\{ord(c):06x} " for c in text) + '"'
+
+
+def css_name(text: str) -> str:
+    return "".join(
+        c if c.isalpha() or (i and (c in "-_" or c.isdigit())) else f"\\{ord(c):06x} " for i, c in enumerate(text)
+    )
+
+
+class Tree:
+    """Live elements only: `template` content is set aside, and a declarative shadow root joins its host."""
+
+    def __init__(self, markup: View, name: str) -> None:
+        self.markup = markup
+        self.name = name
+        self.unrendered: set[Node] = set()
+        self.root = _parse(markup.text)
+        if markup.text.count("<") > MAX_NESTING // 4:
+            self._check_depth()
+        for template in reversed(self.root.select("template")):
+            self._settle(template)
+
+    def _check_depth(self) -> None:
+        open_elements: list[Node | None] = []
+        for element in self.root.iter_elements():
+            parent = element.parent
+            if not isinstance(parent, Element) and parent is not None:
+                parent = parent.parent  # template content hangs from a fragment
+            while open_elements and open_elements[-1] != parent:
+                open_elements.pop()
+            open_elements.append(element)
+            if len(open_elements) > MAX_NESTING:
+                raise CandidateError(
+                    f"{self.evidence(element).place}: elements nest over {MAX_NESTING} deep, "
+                    "where browsers stop building the tree as written. Close the open tags."
+                )
+
+    def _settle(self, template: Element) -> None:
+        host = template.parent
+        if template.namespace.value != "html" or not template.children:
+            return
+        content = list(template.children[0].children)
+        for node in content:
+            node.extract()
+        if not isinstance(host, Element) or template != _shadow_template(host):
+            return
+        light = [node for node in host.children if node != template]
+        template.replace_with(*content)
+        slots = [slot for node in content for slot in node.iter_elements("slot", include_self=True)]
+        wanted = {node: (node.attr("slot") or "") if isinstance(node, Element) else "" for node in light}
+        offered = {slot.attr("name") or "" for slot in slots}
+        filled = {name for node, name in wanted.items() if isinstance(node, Element) or node.text.strip()}
+        self.unrendered.update(node for node, name in wanted.items() if name not in offered)
+        self.unrendered.update(node for slot in slots if (slot.attr("name") or "") in filled for node in slot.children)
+
+    def elements(self) -> Iterator[Element]:
+        return self.root.iter_elements()
+
+    @cached_property
+    def by_id(self) -> dict[str, Element]:
+        return {element.attr("id") or "": element for element in reversed(self.root.select("[id]"))}
+
+    @cached_property
+    def names(self) -> dict[str, Element]:
+        """Each tag name and class token, with the first element that has it."""
+        names: dict[str, Element] = {}
+        for element in self.elements():
+            for name in (element.tag, *(element.attrs.get("class") or ())):
+                names.setdefault(name, element)
+        return names
+
+    def select(self, selector: str) -> list[Element]:
+        """As `querySelectorAll`. The engine misses `[viewBox]` and takes white space for `:empty`.
+
+        Both are put right by marking the elements for the length of the query.
+        """
+        marks: dict[str, list[tuple[Element, str]]] = {}
+
+        def marked(found: re.Match[str]) -> str:
+            name = (found["name"] or "").lower()
+            if found["empty"]:
+                marks[_MARK] = [(e, "") for e in self.elements() if not any(map(_is_content, e.children))]
+                return f"[{_MARK}]"
+            if name and name in self._mixed_case_names:
+                marks[_MARK + name] = [(e, value) for e in self.elements() if (value := e.attr(name)) is not None]
+                return f"[{_MARK}{name}"
+            return found[0]
+
+        if ":empty" in selector.lower() or ("[" in selector and self._mixed_case_names):
+            selector = re.sub(_SELECTOR_TRAPS, marked, selector)
+        for mark, elements in marks.items():
+            for element, value in elements:
+                element.attrs[mark] = value
+        try:
+            return self.root.select(selector)
+        finally:
+            for mark, elements in marks.items():
+                for element, _ in elements:
+                    del element.attrs[mark]
+
+    @cached_property
+    def _mixed_case_names(self) -> set[str]:
+        foreign = self.root.select("svg, svg *, math, math *")
+        return {name.lower() for element in foreign for name in element.attrs if name != name.lower()}
+
+    def hides(self, element: Element) -> bool:
+        """Whether the element's own markup takes it, and all inside it, off the page."""
+        if element.attr("hidden") is not None or element in self.unrendered:
+            return True
+        if element.tag == "input" and (element.attr("type") or "").lower() == "hidden":
+            return True
+        style = element.attr("style")
+        return style is not None and inline_value(style, "display") == "none"
+
+    @cached_property
+    def hidden(self) -> set[Node]:
+        """The roots of the hidden parts of the page."""
+        return {e for e in self.root.select("[hidden], [style], input[type=hidden]") if self.hides(e)} | self.unrendered
+
+    def offset(self, element: Element, attribute: str | None = None) -> int:
+        """Where an element starts in the markup. An implied one, such as `tbody`, borrows a neighbour's place."""
+        for near in (element, *element.children[:1], *element.ancestors):
+            if location := near.source_location:
+                span = location.attrs.get(attribute.lower()) if attribute and near == element else None
+                return (span or location.start_tag).start_offset
+        return 0
+
+    def evidence(self, element: Element, attribute: str | None = None, note: str | None = None) -> Evidence:
+        return self.markup.evidence(self.offset(element, attribute), note)
+
+
+def _parse(markup: str) -> Node:
+    # A document drops a bare <tr>; inside a template it is kept, and gains no table that nobody wrote.
+    if _starts_with_table_part(markup):
+        return turbohtml.parse_fragment(markup, "template", source_locations=True, scripting=True)
+    return turbohtml.parse(markup, source_locations=True, scripting=True, allow_declarative_shadow_roots=False)
+
+
+def _starts_with_table_part(markup: str) -> bool:
+    if markup[:9].lower() == "<!doctype":
+        return False
+    for token in turbohtml.tokenize(markup, capture_attributes=False):
+        if token.type == turbohtml.TokenType.START_TAG and token.tag not in _HEAD_PARTS:
+            return token.tag in _TABLE_PARTS
+    return False
+
+
+def _shadow_template(host: Element) -> Element | None:
+    if "-" not in host.tag and host.tag not in _SHADOW_HOSTS:
+        return None
+    for child in host.children:
+        if isinstance(child, Element) and child.matches(
+            "template:is([shadowrootmode=open i], [shadowrootmode=closed i])"
+        ):
+            return child
+    return None
+
+
+def _is_content(node: Node) -> bool:
+    return isinstance(node, Element | Text)

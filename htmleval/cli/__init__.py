@@ -1,0 +1,133 @@
+"""The command line. Each command is a module, loaded on demand."""
+
+import contextlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from htmleval.errors import HtmlevalError
+from htmleval.reports.escaping import lines
+from htmleval.version import __version__
+
+# The reserved words, with their modules. An eval id outranks any command that is not on this list today.
+COMMANDS = {
+    "grade": "grade",
+    "list": "listing",
+    "show": "show",
+}
+RESERVED = frozenset(
+    {"grade", "list", "show", "checklist", "init", "audit", "review", "batch", "run", "report", "mcp", "hook"}
+)
+_SWITCHES = frozenset({"--all", "--explain", "--strict", "--help", "--version", "--self-check", "--require-isolation"})
+
+_HELP = """\
+Usage: htmleval EVAL CANDIDATE...   grade files, folders or - (stdin)
+       htmleval --all [EVAL...]     prove the suite: fixtures fail, references pass
+       htmleval COMMAND ...
+
+Commands:
+{commands}
+
+Options, before or after the arguments:
+  --suite PATH|builtin   the default is $HTMLEVAL_SUITE, else the nearest prompts.json
+  --match dom|source     source: the four lists match the raw file
+  --format FORMAT        text, json and more; see each command's --help
+  --output FILE          write there instead of to stdout
+  --version
+
+Exit codes: 0 accepted, 1 rejected, 2 wrong usage or unusable input, 3 no verdict.
+"""
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    _prepare_streams()
+    try:
+        code = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+    except click.ClickException as error:
+        error.show()
+        code = 2
+    except HtmlevalError as error:
+        complain(str(error))
+        code = 2
+    except (KeyboardInterrupt, click.Abort):
+        complain("interrupted")
+        code = 130
+    except BrokenPipeError:
+        silence_stdout()
+        code = 2
+    except OSError as error:
+        complain(f"{error.filename or 'input or output'}: {error.strerror or error}. Check the path and the disk.")
+        silence_stdout()
+        code = 2
+    except MemoryError:
+        complain("out of memory. Grade a smaller file, or allow more memory.")
+        code = 2
+    sys.exit(code)
+
+
+def complain(message: str, label: str = "error") -> None:
+    with contextlib.suppress(OSError):
+        sys.stderr.write("".join(f"{label}: {line}\n" for line in lines(message)))
+
+
+def silence_stdout() -> None:
+    """Python flushes stdout again on exit, which would fail again, noisily."""
+    with contextlib.suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # closed by the caller; the exit code still tells the verdict
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
+def _dispatch(arguments: list[str]) -> int:
+    position = _first_word(arguments)
+    options = arguments[: arguments.index("--")] if "--" in arguments else arguments
+    if "--version" in options:
+        print(f"htmleval {__version__}")
+        return 0
+    if position is not None and arguments[position] in COMMANDS and "--all" not in options:
+        name = arguments.pop(position)
+        return _invoke(COMMANDS[name], f"htmleval {name}", arguments)
+    if "--all" in options:
+        return _invoke("prove", "htmleval", arguments)
+    if not arguments or (position is None and {"-h", "--help"} & set(options)):
+        summaries = [f"  {name:<11}{_command(module).get_short_help_str(80)}" for name, module in COMMANDS.items()]
+        print(_HELP.format(commands="\n".join(summaries)), end="", file=sys.stdout if arguments else sys.stderr)
+        return 0 if arguments else 2
+    return _invoke("grade", "htmleval", arguments)
+
+
+def _first_word(arguments: list[str]) -> int | None:
+    """The position of the first argument that is neither an option nor an option's value."""
+    position = 0
+    while position < len(arguments) and (word := arguments[position]) != "--":
+        if not word.startswith("-") or word == "-":
+            return position
+        position += 2 if word.startswith("--") and "=" not in word and word not in _SWITCHES else 1
+    return None
+
+
+def _command(module: str) -> click.Command:
+    command: click.Command = import_module(f"htmleval.cli.{module}").command
+    return command
+
+
+def _invoke(module: str, name: str, arguments: list[str]) -> int:
+    command = _command(module)
+    try:
+        with command.make_context(name, arguments, help_option_names=["-h", "--help"]) as context:
+            return int(command.invoke(context) or 0)
+    except click.exceptions.Exit as done:
+        return done.exit_code

@@ -1,0 +1,121 @@
+"""Options and wiring that the commands share."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from htmleval.artifact import Artifact, Shape, from_path, from_text
+from htmleval.artifact.decoding import decode, read_stream
+from htmleval.cli import RESERVED, complain, silence_stdout
+from htmleval.errors import SuiteError, UsageError
+from htmleval.reports import Style, render
+from htmleval.suite import Definition, read_suite
+from htmleval.suite.finding import builtin_path, find_suite
+from htmleval.verdict import Problem, Record
+
+F = TypeVar("F", bound=Callable[..., Any])
+EXIT_CODES = {"pass": 0, "fail": 1, "problem": 2, "error": 3, "pending": 3}
+
+tag_option = click.option("--tag", "tags", multiple=True, metavar="TAG", help="Only evals with this tag. Repeatable.")
+
+
+def options(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def apply(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+suite_options = options(
+    click.option("--suite", metavar="PATH|builtin", help="Default: $HTMLEVAL_SUITE, else the nearest prompts.json."),
+    click.option("--match", type=click.Choice(["dom", "source"]), help="source: the four lists match the raw file."),
+)
+
+
+def output_options(formats: Iterable[str] = ("text", "json")) -> Callable[[F], F]:
+    return options(
+        click.option("--format", "format_name", type=click.Choice(list(formats)), default="text"),
+        click.option("--output", type=click.Path(path_type=Path), metavar="FILE", help="Write there, not to stdout."),
+    )
+
+
+def suite_path(given: str | None, *, fallback: bool = True) -> Path:
+    if path := find_suite(given):
+        return path
+    if not fallback:
+        raise SuiteError(
+            "no prompts.json or evals/prompts.json in this folder or above it. "
+            "Pass --suite PATH, or --suite builtin if you mean the built-in suite."
+        )
+    complain("no prompts.json found here or above; using the built-in suite", "note")
+    return builtin_path()
+
+
+def open_suite(given: str | None, match: str | None, *, fallback: bool = True) -> Definition:
+    suite = read_suite(suite_path(given, fallback=fallback), match)
+    for warning in suite.warnings:
+        complain(warning, "warning")
+    for name in sorted(RESERVED & suite.evals.keys()):
+        complain(f'the eval id "{name}" is also a command. Grade it with: htmleval grade {name} CANDIDATE', "warning")
+    return suite
+
+
+def read_candidate(candidate: str, shape: Shape) -> Artifact:
+    if candidate != "-":
+        return from_path(Path(candidate), shape, candidate)
+    data = read_stream(sys.stdin.buffer, "<stdin>") if sys.stdin else b""
+    return from_text(decode(data, "<stdin>"), shape, "<stdin>")
+
+
+def style_for(output: Path | None, *, explain: bool = False) -> Style:
+    on_terminal = output is None and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    return Style(on_terminal and not os.environ.get("NO_COLOR"), explain)
+
+
+@contextlib.contextmanager
+def writer(output: Path | None, keep: Sequence[str | Path] = ()) -> Iterator[Callable[[str], object]]:
+    """`keep` lists the inputs, which --output must not overwrite."""
+    if output is None or str(output) == "-":
+        yield _write_stdout
+        return
+    if output.is_file() and any(os.path.exists(path) and output.samefile(path) for path in keep):
+        raise UsageError(f"{output}: --output would overwrite an input. Choose another file.")
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with open(output, "w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
+        yield file.write
+
+
+def _write_stdout(text: str) -> None:
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader has seen enough; carry on, so that the exit code is still right
+        silence_stdout()
+
+
+def write_lines(shown: Iterable[str], output: Path | None, keep: Sequence[str | Path] = ()) -> None:
+    with writer(output, keep) as write:
+        write("".join(line if line.endswith("\n") else line + "\n" for line in shown))
+
+
+def report(records: Iterable[Record], format_name: str, write: Callable[[str], object], style: Style) -> int:
+    """Write the records as they come, and give the exit code."""
+    codes = {0}
+
+    def watched() -> Iterator[Record]:
+        for record in records:
+            if isinstance(record, Problem):
+                complain(record.message)
+            codes.add(EXIT_CODES["problem" if isinstance(record, Problem) else record.status])
+            yield record
+
+    for text in render(format_name, watched(), style):
+        write(text)
+    return next(code for code in (2, 1, 3, 0) if code in codes)

@@ -1,0 +1,44 @@
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from htmleval.cli.common import open_suite, output_options, read_candidate, report, style_for, suite_options, writer
+from htmleval.errors import CandidateError
+from htmleval.grading import grade
+from htmleval.reports import FORMATS
+from htmleval.reports.text import explanation
+from htmleval.verdict import Problem, Record
+
+
+@click.command()
+@click.argument("eval_id", metavar="EVAL")
+@click.argument("candidates", metavar="CANDIDATE...", nargs=-1, required=True)
+@click.option("--explain", is_flag=True, help="Show what was graded: the artifact, its reader text and every rule.")
+@suite_options
+@output_options(FORMATS)
+def command(
+    eval_id: str,
+    candidates: tuple[str, ...],
+    explain: bool,
+    suite: str | None,
+    match: str | None,
+    format_name: str,
+    output: Path | None,
+) -> int:
+    """Grade files, folders or - (stdin) against one eval."""
+    definition = open_suite(suite, match)
+    entry = definition.eval(eval_id)
+    with writer(output, [*candidates, definition.path]) as write:
+
+        def records() -> Iterator[Record]:
+            for candidate in candidates:
+                try:
+                    artifact = read_candidate(candidate, entry.shape)
+                    if explain and format_name == "text":
+                        write("".join(line + "\n" for line in explanation(artifact)))
+                    yield grade(entry, artifact, explain=explain)
+                except CandidateError as error:
+                    yield Problem(candidate, str(error), entry.id)
+
+        return report(records(), format_name, write, style_for(output, explain=explain))

@@ -1,0 +1,18 @@
+from pathlib import Path
+
+import click
+
+from htmleval.cli.common import open_suite, output_options, suite_options, write_lines
+from htmleval.reports.catalogue import detail_lines, details
+from htmleval.reports.json_lines import line
+
+
+@click.command()
+@click.argument("eval_id", metavar="EVAL")
+@suite_options
+@output_options()
+def command(eval_id: str, suite: str | None, match: str | None, format_name: str, output: Path | None) -> None:
+    """Show an eval's prompt, inputs and rules."""
+    definition = open_suite(suite, match)
+    shown = details(definition, definition.eval(eval_id))
+    write_lines([line(shown)] if format_name == "json" else detail_lines(shown), output, [definition.path])

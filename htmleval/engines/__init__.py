@@ -1,0 +1,1 @@
+"""What rules call out to."""

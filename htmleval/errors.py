@@ -1,0 +1,46 @@
+"""What can go wrong, and the limits."""
+
+from collections.abc import Iterable
+
+MAX_FILE_BYTES = 20 * 1024 * 1024
+MAX_NESTING = 500  # Browsers flatten a tree at 512 levels, after which it is no longer what the author wrote.
+MAX_MARKDOWN_CHARACTERS = 2_000_000
+MAX_MARKDOWN_NESTING = 100
+MAX_JSON_NESTING = 50
+MAX_EVIDENCE = 10
+PATTERN_SECONDS = 1.0
+
+
+class HtmlevalError(Exception):
+    """A problem that the user can fix. The message names the place, the cause and the remedy."""
+
+
+class UsageError(HtmlevalError):
+    """A request that cannot be met, such as an unknown eval."""
+
+
+class SuiteError(HtmlevalError):
+    """A suite that cannot be found or used."""
+
+
+class CandidateError(HtmlevalError):
+    """A candidate that cannot be read, or is beyond a limit."""
+
+
+class CheckError(HtmlevalError):
+    """A check that could not run. Its rule gets the status `error`."""
+
+
+def nearest(word: str, choices: Iterable[str], cutoff: float = 0.7) -> str | None:
+    """The choice that `word` is most likely a slip for."""
+    from difflib import get_close_matches
+
+    by_lower = {choice.lower(): choice for choice in choices}
+    close = get_close_matches(word.lower()[:200], by_lower, n=1, cutoff=cutoff)
+    return by_lower[close[0]] if close else None
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence to append to a message, or nothing."""
+    choice = nearest(word, choices)
+    return f' Did you mean "{choice}"?' if choice else ""

@@ -1,0 +1,77 @@
+"""`--all`: fixtures are rejected, references are accepted, and the source checks hold."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from htmleval.artifact import Shape, from_path
+from htmleval.engines.process import run
+from htmleval.errors import CandidateError
+from htmleval.grading import Eval, Fixture, grade, result_of
+from htmleval.rules import Context, evaluate
+from htmleval.scoring import worst
+from htmleval.suite import Definition
+from htmleval.verdict import Evidence, Expectation, Problem, Record, RuleResult, Skip, SourceCheck, Status, Verdict
+
+_REGRESSION_SCRIPT = "regression-checks.mjs"
+_REGRESSION_SECONDS = 120
+
+
+def prove(suite: Definition, evals: Sequence[Eval], *, strict: bool = False) -> Iterator[Record]:
+    for entry in evals:
+        for fixture in entry.fixtures:
+            yield prove_file(suite, entry, fixture, strict=strict)
+        for reference in entry.references:
+            yield prove_file(suite, entry, reference, strict=strict)
+        if not entry.references:
+            yield Skip(entry.id, "no referenceFile", "fail" if strict else "pass")
+    yield from source_checks(suite)
+
+
+def prove_file(suite: Definition, entry: Eval, file: Fixture | Path, *, strict: bool = False) -> Record:
+    """A path is a reference."""
+    path = file.path if isinstance(file, Fixture) else file
+    try:
+        verdict = grade(entry, from_path(path, entry.shape, suite.label(path)))
+    except CandidateError as error:
+        return Problem(suite.label(path), str(error), entry.id)
+    outcome = _rejection(verdict, file.breaks) if isinstance(file, Fixture) else _acceptance(verdict)
+    if outcome.status == "pending":
+        return Skip(entry.id, f"{verdict.candidate} awaits a rating", "fail" if strict else "pass")
+    return outcome
+
+
+def _acceptance(verdict: Verdict) -> Expectation:
+    return Expectation(verdict, "pass", verdict.status)
+
+
+def _rejection(verdict: Verdict, breaks: Sequence[str]) -> Expectation:
+    reverse: dict[Status, Status] = {"pass": "fail", "fail": "pass"}
+    statuses = [rule.status for rule in verdict.rules if rule.id in breaks] if breaks else [verdict.status]
+    status = worst([reverse.get(status, status) for status in statuses])
+    held = [rule.id for rule in verdict.rules if rule.id in breaks and rule.status == "pass"]
+    reason = f"this fixture must fail {', '.join(held)}, but does not" if held else "this fixture must be rejected"
+    return Expectation(verdict, "fail", status, "" if status == "pass" else reason)
+
+
+def source_checks(suite: Definition) -> Iterator[Record]:
+    for path, rule in suite.source_checks:
+        name = suite.label(path)
+        try:
+            yield SourceCheck(name, result_of(rule, evaluate(rule, from_path(path, Shape(), name), Context())))
+        except CandidateError as error:
+            yield Problem(name, str(error))
+    script = suite.path.with_name(_REGRESSION_SCRIPT)
+    if script.exists():
+        yield SourceCheck(suite.label(script), _run_script(script, suite.setup.root))
+
+
+def _run_script(script: Path, root: Path) -> RuleResult:
+    node = shutil.which("node")
+    if node is None:
+        return RuleResult(script.stem, "error", 0, 1, f"could not check: {script.name} needs Node.js. Install it.")
+    finished = run([node, str(script)], cwd=root, timeout=_REGRESSION_SECONDS)
+    if finished.ok:
+        return RuleResult(script.stem, "pass", 1, 1, "it exited with 0")
+    cause = f"it exited with {finished.code}" if finished.stop == "exited" else f"it ran past {_REGRESSION_SECONDS} s"
+    return RuleResult(script.stem, "fail", 0, 1, cause, (Evidence(script.name, None, None, finished.tail()),))

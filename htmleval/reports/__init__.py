@@ -1,0 +1,18 @@
+"""One module a format. Each has `render(records, style)`, which yields text as the records arrive."""
+
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from typing import NamedTuple
+
+from htmleval.verdict import Record
+
+FORMATS = {"text": "text", "json": "json_lines"}
+
+
+class Style(NamedTuple):
+    colour: bool = False
+    explain: bool = False
+
+
+def render(format_name: str, records: Iterable[Record], style: Style) -> Iterator[str]:
+    yield from import_module(f"htmleval.reports.{FORMATS[format_name]}").render(records, style)

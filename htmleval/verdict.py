@@ -1,0 +1,171 @@
+"""The plain data that everything shares. Each `to_dict` gives the JSON that the docs promise."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from htmleval.version import __version__
+
+Status = Literal["pass", "fail", "error", "pending"]
+Json = dict[str, Any]
+SCHEMA_VERSION = 1
+
+
+def _present(**fields: object) -> Json:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A place in the candidate. Lines and columns count from 1, in the file as the user has it."""
+
+    file: str
+    line: int | None
+    column: int | None
+    excerpt: str
+    note: str | None = None
+    selector: str | None = None
+
+    @property
+    def place(self) -> str:
+        if self.line is not None:
+            return f"{self.file}:{self.line}:{self.column}"
+        return f"{self.file} {self.selector}" if self.selector else self.file
+
+    def to_dict(self) -> Json:
+        return {
+            "file": self.file,
+            "line": self.line,
+            "column": self.column,
+            "excerpt": self.excerpt,
+            **_present(note=self.note, selector=self.selector),
+        }
+
+
+@dataclass(frozen=True)
+class RuleResult:
+    """How one rule came out. `penalty` is what it cost: 0 where it has a penalty that was not charged."""
+
+    id: str
+    status: Status
+    points: float
+    max_points: float
+    message: str
+    evidence: tuple[Evidence, ...] = ()
+    description: str | None = None
+    hint: str | None = None
+    group: str | None = None
+    penalty: float | None = None
+
+    def to_dict(self) -> Json:
+        data: Json = {
+            "id": self.id,
+            "status": self.status,
+            "points": self.points,
+            "maxPoints": self.max_points,
+            "message": self.message,
+            "evidence": [place.to_dict() for place in self.evidence] if self.evidence else [],
+        }
+        if self.description or self.hint or self.group or self.penalty is not None:
+            data |= _present(description=self.description, hint=self.hint, group=self.group, penalty=self.penalty)
+        return data
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How a candidate came out against one eval."""
+
+    eval: str
+    candidate: str
+    status: Status
+    score: float
+    max_score: float
+    threshold: float
+    rules: tuple[RuleResult, ...]
+    suite: Mapping[str, str]
+    band: str | None = None
+    groups: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    partial: bool = False
+    grader: str = __version__
+    schema_version: int = SCHEMA_VERSION
+
+    @property
+    def passed(self) -> bool:
+        return self.status == "pass"
+
+    def to_dict(self) -> Json:
+        return {
+            "type": "verdict",
+            "schemaVersion": self.schema_version,
+            "eval": self.eval,
+            "candidate": self.candidate,
+            "status": self.status,
+            "score": self.score,
+            "maxScore": self.max_score,
+            "threshold": self.threshold,
+            "band": self.band,
+            "groups": {name: dict(totals) for name, totals in self.groups.items()},
+            "notes": list(self.notes),
+            "rules": [rule.to_dict() for rule in self.rules],
+            "suite": dict(self.suite),
+            "grader": self.grader,
+            **({"partial": True} if self.partial else {}),
+        }
+
+
+def json_line(kind: str, **fields: object) -> Json:
+    """A line of JSON output other than a verdict."""
+    return {"type": kind, "schemaVersion": SCHEMA_VERSION, **fields}
+
+
+class Expectation(NamedTuple):
+    """A reference's or fixture's verdict, and whether it is the one that the suite promises."""
+
+    verdict: Verdict
+    expected: Literal["pass", "fail"]
+    status: Status
+    reason: str = ""
+
+    def to_dict(self) -> Json:
+        outcome = {"expected": self.expected, "ok": self.status == "pass"}
+        return self.verdict.to_dict() | outcome | _present(reason=self.reason or None)
+
+
+class Skip(NamedTuple):
+    """An eval that could not be proved. It fails only under --strict."""
+
+    eval: str
+    reason: str
+    status: Status
+
+    def to_dict(self) -> Json:
+        return json_line("skip", eval=self.eval, reason=self.reason, ok=self.status == "pass")
+
+
+class SourceCheck(NamedTuple):
+    file: str
+    result: RuleResult
+
+    @property
+    def status(self) -> Status:
+        return self.result.status
+
+    def to_dict(self) -> Json:
+        return json_line("sourceCheck", file=self.file, ok=self.status == "pass", **self.result.to_dict())
+
+
+class Problem(NamedTuple):
+    """Input that could not be graded: an unreadable file or a bad row."""
+
+    candidate: str
+    message: str
+    eval: str | None = None
+    line: int | None = None
+
+    def to_dict(self) -> Json:
+        where = _present(eval=self.eval, line=self.line)
+        return json_line("problem", candidate=self.candidate, message=self.message, **where)
+
+
+Record = Verdict | Expectation | Skip | SourceCheck | Problem

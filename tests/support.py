@@ -1,0 +1,55 @@
+"""What the tests share."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+CORPUS = ROOT / "tests" / "corpus"
+RENDS = ROOT.parent / "shared" / "rends"
+HTMLEVAL = [sys.executable, "-m", "htmleval"]
+
+needs_rends = pytest.mark.skipif(not RENDS.exists(), reason="the RenDS suite is not beside this checkout")
+
+
+def require(found, what):
+    """Skip for a missing program on a user's machine, never in CI."""
+    if not found:
+        (pytest.fail if os.environ.get("HTMLEVAL_TESTS_NEVER_SKIP") else pytest.skip)(f"{what} is not installed")
+    return found
+
+
+def cli(*arguments, cwd=None, stdin="", env=None, timeout=120):
+    return subprocess.run(
+        [*HTMLEVAL, *map(str, arguments)],
+        cwd=cwd,
+        input=stdin,
+        env=os.environ | (env or {}),
+        capture_output=True,
+        encoding="utf-8",
+        timeout=timeout,
+        check=False,
+    )
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def write_suite(folder, *rules, files=None, top=None, **entry):
+    """A suite with one eval, "e"."""
+    evals = [{"id": "e", "prompt": "Do it.", "rules": list(rules), **entry}]
+    data = {"schemaVersion": 1, "evals": evals, **(top or {})}
+    return write_files(folder, {"prompts.json": json.dumps(data, indent=1), **(files or {})}) / "prompts.json"
