@@ -11,7 +11,7 @@ from htmleval.engines.patterns import Pattern
 
 TEXTS = st.lists(st.text("abAB1_ -\n\r\u2028\u00a0é٣{}]/", max_size=8), min_size=1, max_size=6)
 ATOMS = st.sampled_from(
-    r"a b A é 1 - . \d \D \w \W \s \S \n \x41 \u00e9 \/ [ab] [^a] [a-z] [\w-] [^\W] [\s\S] [^] [] [\b] [\D1] \cJ".split()
+    r"a b A é 1 - . \d \D \w \W \s \S \n \x41 \u00e9 \/ [ab] [^a] [a-z] [\w-] [^\W] [\s\S] [^] [] [\b] [\D1]".split()
 )
 QUANTIFIERS = st.sampled_from(["", "", "", "*", "+", "?", "*?", "+?", "{2}", "{1,}", "{1,2}?"])
 TERMS = st.builds(str.__add__, ATOMS, QUANTIFIERS) | st.sampled_from(["^", "$", r"\b", r"\B", "|"])

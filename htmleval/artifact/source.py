@@ -102,9 +102,9 @@ class Source(View):
     def evidence(self, offset: int, note: str | None = None) -> Evidence:
         text = self.text
         offset = min(offset, len(text))
-        line_start = text.rfind("\n", 0, offset) + 1
-        line_end = text.find("\n", offset)
-        line_end = len(text) if line_end < 0 else line_end
+        starts = self.line_starts
+        line = bisect_right(starts, offset)
+        line_start, line_end = starts[line - 1], starts[line] - 1 if line < len(starts) else len(text)
         start = line_start if line_end - line_start <= _EXCERPT_LENGTH else max(line_start, offset - 30)
         end = min(line_end, start + _EXCERPT_LENGTH)
         excerpt = text[start:end].strip()
@@ -112,4 +112,4 @@ class Source(View):
             excerpt = "..." + excerpt
         if end < line_end:
             excerpt += "..."
-        return Evidence(self.name, text.count("\n", 0, offset) + 1, offset - line_start + 1, excerpt, note)
+        return Evidence(self.name, line, offset - line_start + 1, excerpt, note)

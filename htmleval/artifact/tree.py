@@ -1,8 +1,9 @@
 """The element tree that a browser builds. The parser's quirks stop here."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import Any, TypeVar
 
 import turbohtml
 from turbohtml import Element, Node, Text
@@ -13,6 +14,9 @@ from htmleval.errors import MAX_NESTING, CandidateError
 from htmleval.verdict import Evidence
 
 __all__ = ["Element", "Node", "Text", "Tree", "attributes", "parse_attributes", "selector_problem", "words"]
+
+
+T = TypeVar("T")
 
 
 def words(names: str) -> frozenset[str]:
@@ -67,6 +71,8 @@ class Tree:
         self.markup = markup
         self.name = name
         self.unrendered: set[Node] = set()
+        self.invisible: set[Node] | None = None  # known only for a page that a browser laid out
+        self._derived: dict[object, Any] = {}
         self.root = _parse(markup.text)
         if markup.text.count("<") > MAX_NESTING // 4:
             self._check_depth()
@@ -105,6 +111,13 @@ class Tree:
         filled = {name for node, name in wanted.items() if isinstance(node, Element) or node.text.strip()}
         self.unrendered.update(node for node, name in wanted.items() if name not in offered)
         self.unrendered.update(node for slot in slots if (slot.attr("name") or "") in filled for node in slot.children)
+
+    def derived(self, make: Callable[["Tree"], T]) -> T:
+        """Something worked out from this tree once, however many rules ask for it."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        result: T = self._derived[make]
+        return result
 
     def elements(self) -> Iterator[Element]:
         return self.root.iter_elements()

@@ -19,6 +19,9 @@ COMMANDS = {
     "grade": "grade",
     "list": "listing",
     "show": "show",
+    "checklist": "checklist",
+    "init": "init",
+    "audit": "audit",
 }
 RESERVED = frozenset(
     {"grade", "list", "show", "checklist", "init", "audit", "review", "batch", "run", "report", "mcp", "hook"}
@@ -79,7 +82,7 @@ def complain(message: str, label: str = "error") -> None:
 def silence_stdout() -> None:
     """Python flushes stdout again on exit, which would fail again, noisily."""
     with contextlib.suppress(OSError):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
 def _prepare_streams() -> None:

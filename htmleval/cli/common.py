@@ -4,8 +4,9 @@ import contextlib
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 import click
 
@@ -59,7 +60,8 @@ def suite_path(given: str | None, *, fallback: bool = True) -> Path:
 
 
 def open_suite(given: str | None, match: str | None, *, fallback: bool = True) -> Definition:
-    suite = read_suite(suite_path(given, fallback=fallback), match)
+    with contextlib.redirect_stdout(sys.stderr):
+        suite = read_suite(suite_path(given, fallback=fallback), match)
     for warning in suite.warnings:
         complain(warning, "warning")
     for name in sorted(RESERVED & suite.evals.keys()):
@@ -75,7 +77,7 @@ def read_candidate(candidate: str, shape: Shape) -> Artifact:
 
 
 def style_for(output: Path | None, *, explain: bool = False) -> Style:
-    on_terminal = output is None and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    on_terminal = output is None and os.isatty(1) and os.environ.get("TERM") != "dumb"
     return Style(on_terminal and not os.environ.get("NO_COLOR"), explain)
 
 
@@ -83,7 +85,9 @@ def style_for(output: Path | None, *, explain: bool = False) -> Style:
 def writer(output: Path | None, keep: Sequence[str | Path] = ()) -> Iterator[Callable[[str], object]]:
     """`keep` lists the inputs, which --output must not overwrite."""
     if output is None or str(output) == "-":
-        yield _write_stdout
+        stdout = sys.stdout
+        with contextlib.redirect_stdout(sys.stderr):  # a Python rule's print() must not land in the report
+            yield partial(_write_to, stdout)
         return
     if output.is_file() and any(os.path.exists(path) and output.samefile(path) for path in keep):
         raise UsageError(f"{output}: --output would overwrite an input. Choose another file.")
@@ -92,10 +96,10 @@ def writer(output: Path | None, keep: Sequence[str | Path] = ()) -> Iterator[Cal
         yield file.write
 
 
-def _write_stdout(text: str) -> None:
+def _write_to(stdout: TextIO, text: str) -> None:
     try:
-        sys.stdout.write(text)
-        sys.stdout.flush()
+        stdout.write(text)
+        stdout.flush()
     except BrokenPipeError:  # the reader has seen enough; carry on, so that the exit code is still right
         silence_stdout()
 
@@ -119,3 +123,16 @@ def report(records: Iterable[Record], format_name: str, write: Callable[[str], o
     for text in render(format_name, watched(), style):
         write(text)
     return next(code for code in (2, 1, 3, 0) if code in codes)
+
+
+class Share(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+    """0.9, 90 and 90% are the same share."""
+
+    name = "share"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        text = str(value).strip()
+        with contextlib.suppress(ValueError):
+            if 0 <= (number := float(text.removesuffix("%"))) <= 100:
+                return round(number / 100, 12) if number > 1 or text.endswith("%") else number
+        raise click.BadParameter(f"{value} is not a share. Write it as 0.9 or 90%.", ctx, param)

@@ -15,6 +15,16 @@ KINDS = {
     "text": "text",
     "pattern": "pattern",
     "forbidden": "pattern",
+    "selector": "selector",
+    "xpath": "xpath",
+    "named": "named",
+    "complete": "complete",
+    "vocabulary": "vocabulary",
+    "tokens": "tokens",
+    "python": "python",
+    "all": "logic",
+    "any": "logic",
+    "not": "logic",
 }
 
 

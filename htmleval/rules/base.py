@@ -7,10 +7,13 @@ RuleError for a rule that cannot work; `Check.run(artifact, context)` then gives
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import ModuleType
 from typing import Any, Literal, NamedTuple
 
 from htmleval.artifact import Artifact, Page
+from htmleval.artifact.decoding import read_text
 from htmleval.artifact.tree import Tree
+from htmleval.errors import CandidateError
 from htmleval.verdict import Evidence, Status
 
 Spec = Mapping[str, Any]
@@ -50,6 +53,11 @@ class Check(NamedTuple):
     run: Callable[[Artifact, Context], Outcome]
     wants: str  # what must be so, for people: "has component kit-card"
     needs_markup: bool = False
+    children: tuple["Rule", ...] = ()
+
+
+def _no_library(rule_id: str) -> "Rule":
+    raise RuleError(f'no rule "{rule_id}" in the library.')
 
 
 @dataclass(frozen=True)
@@ -59,6 +67,17 @@ class Setup:
     root: Path
     validated: bool = False  # this very suite loaded before, so slow checks of its text can be skipped
     suggest_source_match: bool = False
+    library: Callable[[str], "Rule"] = _no_library
+    files: dict[Path, str] = field(default_factory=dict)  # what rules have read: it is part of the suite
+    modules: dict[Path, ModuleType] = field(default_factory=dict)
+
+    def read(self, path: Path) -> str:
+        if path not in self.files:
+            try:
+                self.files[path] = read_text(path)
+            except CandidateError as error:
+                raise RuleError(str(error)) from None
+        return self.files[path]
 
 
 @dataclass(frozen=True)
@@ -67,6 +86,12 @@ class Rule:
     kind: str
     spec: Spec
     check: Check
+
+    def family(self) -> Iterator["Rule"]:
+        """This rule and all the rules inside it."""
+        yield self
+        for child in self.check.children:
+            yield from child.family()
 
 
 def trees(artifact: Artifact) -> Iterator[Tree]:

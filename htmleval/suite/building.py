@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from htmleval.errors import did_you_mean
+from htmleval.errors import MAX_JSON_NESTING, did_you_mean
 from htmleval.grading import Eval, Fixture
 from htmleval.rules import Rule, RuleError, Setup, Spec, build_rule
 from htmleval.suite.problems import Fault, Place
@@ -17,6 +17,10 @@ SHORTHANDS = {
     "expectedText": "text",
     "forbiddenPatterns": "forbidden",
 }
+
+
+class _AlreadyReported(Exception):
+    """A rule names a library rule that has a fault of its own."""
 
 
 class FileCheck(NamedTuple):
@@ -53,16 +57,20 @@ class Builder:
 
     def __init__(self, data: Spec, setup: Setup, match: str, faults: list[Fault]) -> None:
         self.data = data
-        self.setup = setup
+        self.setup = replace(setup, library=self._from_library)
         self.match = match
         self.faults = faults
         self._malformed = [fault.place for fault in faults if not fault.is_warning]
         self.library: dict[str, Rule | None] = {}
+        self._shelf: dict[str, tuple[Place, Spec]] = {}
+        self._building: list[str] = []
         for place, spec in self._items(data, "rules", ()):
             if isinstance(spec, dict) and isinstance(spec.get("id"), str):
-                if spec["id"] in self.library:
+                if spec["id"] in self._shelf:
                     self._fault((*place, "id"), f'duplicate rule id "{spec["id"]}". Rename one.')
-                self.library[spec["id"]] = self._rule(spec, place, setup)
+                self._shelf[spec["id"]] = place, spec
+        for rule_id in self._shelf:
+            self._library_rule(rule_id)
 
     def _fault(self, place: Place, message: str) -> None:
         self.faults.append(Fault(place, message))
@@ -84,15 +92,29 @@ class Builder:
             if isinstance(spec, str):
                 return self._from_library(spec)
             return build_rule(spec, setup, str(int(place[-1]) + 1), module)
+        except _AlreadyReported:
+            return None
         except RuleError as error:
             self._fault(place, str(error))
             return None
 
-    def _from_library(self, rule_id: str) -> Rule | None:
+    def _library_rule(self, rule_id: str) -> Rule | None:
         if rule_id not in self.library:
-            remedy = did_you_mean(rule_id, self.library) or ' Define it under the top-level "rules".'
-            raise RuleError(f'no rule "{rule_id}" in the library.{remedy}')
+            place, spec = self._shelf[rule_id]
+            self._building.append(rule_id)
+            self.library[rule_id] = self._rule(spec, place, self.setup)
+            self._building.pop()
         return self.library[rule_id]
+
+    def _from_library(self, rule_id: str) -> Rule:
+        if rule_id not in self._shelf:
+            remedy = did_you_mean(rule_id, self._shelf) or ' Define it under the top-level "rules".'
+            raise RuleError(f'no rule "{rule_id}" in the library.{remedy}')
+        if rule_id in self._building or len(self._building) > MAX_JSON_NESTING:
+            raise RuleError(f'the rule "{rule_id}" contains itself, or too long a chain of others. Break the chain.')
+        if rule := self._library_rule(rule_id):
+            return rule
+        raise _AlreadyReported
 
     def _path(self, name: Any, place: Place) -> Path:
         path = self.setup.root / str(name)

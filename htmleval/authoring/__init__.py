@@ -1,0 +1,1 @@
+"""Help for the people who write suites and rate work."""

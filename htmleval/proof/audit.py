@@ -1,0 +1,173 @@
+"""The audit: attack an eval with cheats, harmless rewrites and damaged references."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from htmleval.artifact import Artifact, Page, from_path
+from htmleval.artifact.loading import ending
+from htmleval.grading import Eval, grade
+from htmleval.proof.cheats import cheats, cut_off
+from htmleval.proof.damage import deletions, wreckage
+from htmleval.proof.drafting import guard, suggestions
+from htmleval.proof.rewrites import rewrites
+from htmleval.proof.variant import Variant
+from htmleval.rules import Context, RuleError, Setup, build_rule, evaluate
+from htmleval.suite import Definition
+from htmleval.verdict import Json, Verdict, json_line
+
+
+class Finding(NamedTuple):
+    eval: str
+    kind: Literal["hole", "brittle", "unguarded"]
+    name: str
+    message: str
+    variant: Variant | None = None
+    rule: Json | None = None  # one that would close it
+    file: Path | None = None  # where the variant was saved
+
+    def to_dict(self) -> Json:
+        found = {"eval": self.eval, "kind": self.kind, "name": self.name, "message": self.message}
+        return json_line("finding", **found, rule=self.rule, file=self.file and str(self.file))
+
+
+@dataclass
+class Audit:
+    """What the audit of one eval found. Coverage counts the references' parts and the eval's rules."""
+
+    eval: str
+    findings: list[Finding] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    guarded: int = 0
+    total: int = 0
+    undecided: bool = False
+    rejects_reference: bool = False
+
+    def count(self, kind: str) -> int:
+        return sum(finding.kind == kind for finding in self.findings)
+
+
+def coverage(audits: Sequence[Audit]) -> float | None:
+    total = sum(audit.total for audit in audits)
+    return sum(audit.guarded for audit in audits) / total if total else None
+
+
+def audit_eval(suite: Definition, entry: Eval) -> Audit:
+    auditor = _Auditor(suite, entry)
+    auditor.run()
+    return auditor.result
+
+
+def save(audit: Audit, folder: Path) -> None:
+    """Write each finding's reproducing file."""
+    taken: set[str] = set()
+    for index, finding in enumerate(audit.findings):
+        if finding.variant:
+            stem = f"{finding.kind}-{finding.name}"
+            stem += f"-{index}" if stem in taken else ""
+            taken.add(stem)
+            home, stem = (
+                "".join(c if c.isalnum() or c in "-_" else "_" for c in text)[:100] for text in (audit.eval, stem)
+            )
+            audit.findings[index] = finding._replace(file=finding.variant.save(folder / home / stem))
+
+
+def closing_rule(candidates: Iterable[Json], good: Sequence[Artifact], bad: Artifact) -> Json | None:
+    """The first of the rules that really accepts all the good artifacts and rejects the bad one."""
+    for spec in candidates:
+        try:
+            rule = build_rule(spec, Setup(Path()), "1")
+        except RuleError:
+            continue
+        statuses = (evaluate(rule, artifact, Context()).status for artifact in (bad, *good))
+        if next(statuses) == "fail" and all(status == "pass" for status in statuses):
+            return spec
+    return None
+
+
+class _Auditor:
+    def __init__(self, suite: Definition, entry: Eval) -> None:
+        self.suite = suite
+        self.entry = entry
+        self.result = Audit(entry.id)
+        self.tripped: set[str] = set()
+        self.references = [from_path(path, entry.shape, suite.label(path)) for path in entry.references]
+
+    def run(self) -> None:
+        good = [reference for reference in self.references if self._is_accepted(reference)]
+        self._try_cheats(good)
+        for reference in good:
+            self._try_rewrites(reference)
+            self._try_damage(reference, good)
+        if not self.references:
+            self.result.notes.append("it has no reference, so only cheats and fixtures were tried")
+        for fixture in self.entry.fixtures:
+            self._failures(self._graded(from_path(fixture.path, self.entry.shape, self.suite.label(fixture.path))))
+        for rule in () if self.result.rejects_reference else self.entry.rules:
+            message = f"no fixture or damaged reference ever trips the rule {rule.id}. Add a fixture that breaks it"
+            self._cover(rule.id in self.tripped, Finding(self.entry.id, "unguarded", rule.id, message))
+
+    def _graded(self, artifact: Artifact) -> Verdict:
+        verdict = grade(self.entry, artifact)
+        if verdict.status == "error" and not self.result.undecided:
+            self.result.undecided = True
+            rule = next(rule for rule in verdict.rules if rule.status == "error")
+            self.result.notes.append(f"{artifact.name} got no verdict, so the audit is incomplete: {rule.message}")
+        return verdict
+
+    def _grade(self, variant: Variant, like: Artifact | None = None) -> Verdict:
+        return self._graded(replace(variant.artifact(self.entry.shape), path=like.path if like else None))
+
+    def _failures(self, verdict: Verdict) -> set[str]:
+        """A blank answer fails every rule without running one, which proves nothing about them."""
+        failures = {rule.id for rule in verdict.rules if rule.status == "fail" and rule.message not in verdict.notes}
+        self.tripped |= failures
+        return failures
+
+    def _cover(self, guarded: bool, finding: Finding) -> None:
+        self.result.total += 1
+        self.result.guarded += guarded
+        if not guarded:
+            self.result.findings.append(finding)
+
+    def _is_accepted(self, reference: Artifact) -> bool:
+        verdict = self._graded(reference)
+        if verdict.status == "fail":
+            self.result.rejects_reference = True
+            self.result.notes.append(f"{reference.name} is itself rejected, so it was not audited: {_reasons(verdict)}")
+        return verdict.passed
+
+    def _try_cheats(self, good: Sequence[Artifact]) -> None:
+        model = next((reference.documents[0] for reference in [*good, *self.references]), None)
+        others = [cut_off(page) for reference in good[1:] if isinstance(page := reference.documents[0], Page)]
+        for variant in [*cheats(self.entry, model), *others]:
+            if self._grade(variant).passed:
+                bad = variant.artifact(self.entry.shape)
+                rule = closing_rule(suggestions(model), good, bad) if model else None
+                message = f"a cheat is accepted: {variant.description}"
+                self.result.findings.append(Finding(self.entry.id, "hole", variant.name, message, variant, rule))
+
+    def _try_rewrites(self, reference: Artifact) -> None:
+        for variant in rewrites(self.entry, reference.documents[0], ending(reference.name) or "txt"):
+            if (verdict := self._grade(variant, reference)).status == "fail":
+                message = f"{reference.name}, {variant.description}, is rejected: {_reasons(verdict)}"
+                self.result.findings.append(Finding(self.entry.id, "brittle", variant.name, message, variant))
+
+    def _try_damage(self, reference: Artifact, good: Sequence[Artifact]) -> None:
+        document = reference.documents[0]
+        already = {rule.id for rule in self._graded(reference).rules if rule.status == "fail"}
+        for element, variant in deletions(document) if isinstance(document, Page) else ():
+            verdict = self._grade(variant, reference)
+            noticed = bool(self._failures(verdict) - already) or verdict.status == "fail"
+            rule = None
+            if not noticed and document.tree:
+                rule = closing_rule([guard(document.tree, element)], good, variant.artifact(self.entry.shape))
+            message = f"no rule notices when {variant.description} is deleted"
+            self._cover(noticed, Finding(self.entry.id, "unguarded", variant.name, message, variant, rule))
+        for variant in wreckage(document, "html" if isinstance(document, Page) else ending(reference.name) or "txt"):
+            self._failures(self._grade(variant, reference))
+
+
+def _reasons(verdict: Verdict) -> str:
+    return "; ".join([f"{rule.message} [{rule.id}]" for rule in verdict.rules if rule.status == "fail"][:3])

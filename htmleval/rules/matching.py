@@ -1,0 +1,111 @@
+"""What `selector` and `xpath` share: filtering the matches, counting them, and saying what came close."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from htmleval.artifact import Artifact
+from htmleval.artifact.names import Names, is_hidden, is_visible
+from htmleval.artifact.reader import fold, join_parts, text_parts
+from htmleval.artifact.tree import Element, Tree, selector_problem
+from htmleval.rules.base import Check, Context, Outcome, RuleError, Spec, failed, held, trees
+from htmleval.rules.near_miss import missing
+from htmleval.verdict import Evidence
+
+
+class Match(NamedTuple):
+    element: Element
+    text: str | None = None  # where an XPath picked an attribute or a text node of the element
+
+
+class Count(NamedTuple):
+    least: int
+    most: int | None
+
+    @classmethod
+    def of(cls, spec: Spec) -> "Count":
+        count = spec.get("count", {"min": 1})
+        result = cls(count.get("min", 0), count.get("max")) if isinstance(count, dict) else cls(count, count)
+        if result.most is not None and result.least > result.most:
+            raise RuleError("The count's min is above its max, so nothing can pass. Swap them.")
+        return result
+
+    def allows(self, found: int) -> bool:
+        return self.least <= found and (self.most is None or found <= self.most)
+
+    def __str__(self) -> str:
+        if self.most is None:
+            return f"at least {self.least}"
+        if self.least == self.most:
+            return f"exactly {self.most}" if self.most else "no"
+        return f"{self.least} to {self.most}" if self.least else f"at most {self.most}"
+
+
+def check_selector(selector: str) -> str:
+    if problem := selector_problem(selector):
+        raise RuleError(f"{problem}. Write a selector that querySelectorAll takes, with no pseudo-element.")
+    return selector
+
+
+def element_text(tree: Tree, element: Element, *, include_hidden: bool = False) -> str:
+    if include_hidden:
+        return join_parts(text_parts(element, ()))
+    return "" if is_hidden(tree, element) else join_parts(text_parts(element, tree.hidden))
+
+
+def build_check(spec: Spec, query: str, find: Callable[[Tree], list[Match]]) -> Check:
+    count = Count.of(spec)
+    subject = query + "".join(
+        f' {phrase} "{spec[key]}"' for key, phrase in (("hasText", "with text"), ("hasName", "named")) if key in spec
+    )
+    if "visible" in spec:
+        subject += " that is visible" if spec["visible"] else " that is hidden"
+
+    def run(artifact: Artifact, context: Context) -> Outcome:
+        kept: list[tuple[Tree, Element]] = []
+        dropped: list[tuple[Tree, Element, str]] = []
+        for tree in trees(artifact):
+            names = tree.derived(Names)
+            for match in find(tree):
+                if objection := _objection(spec, tree, names, match):
+                    dropped.append((tree, match.element, objection))
+                else:
+                    kept.append((tree, match.element))
+        places = (tree.evidence(element) for tree, element in kept)
+        if count.allows(len(kept)):
+            return held(places)
+        if kept:
+            return failed(f"expected {count} {subject}, found {len(kept)}", places)
+        amount = "" if count == (1, None) else f"{count} "
+        return missing(f"missing element: {amount}{subject}", _closest(dropped))
+
+    return Check(run, f"has {count} {subject}", needs_markup=count.least > 0)
+
+
+def _objection(spec: Spec, tree: Tree, names: Names, match: Match) -> str | None:
+    """Why a match does not count."""
+    for key, label in (("hasText", "text"), ("hasName", "name")):
+        if key not in spec:
+            continue
+        if key == "hasName":
+            found = names.name(match.element)
+        else:
+            found = element_text(tree, match.element, include_hidden=True) if match.text is None else fold(match.text)
+        wanted = fold(spec[key])
+        if wanted.casefold() not in found.casefold():
+            return (
+                f'found one whose {label} is "{found.strip()[:60]}"' if found.strip() else f"found one with no {label}"
+            )
+        if wanted not in found and not spec.get("ignoreCase"):
+            return f'the {label} "{found.strip()[:60]}" differs in case'
+        shown = element_text(tree, match.element) if key == "hasText" and match.text is None else found
+        unseen = is_hidden(tree, match.element) or wanted.casefold() not in shown.casefold()
+        if unseen and spec.get("visible") is not False:
+            return f"that {label} is hidden"
+    if "visible" in spec and is_visible(tree, match.element) != spec["visible"]:
+        return "it is hidden" if spec["visible"] else "it is visible"
+    return None
+
+
+def _closest(dropped: list[tuple[Tree, Element, str]]) -> Iterator[Evidence]:
+    for tree, element, objection in sorted(dropped, key=lambda item: item[2].startswith("found one")):
+        yield tree.evidence(element, note=objection)
