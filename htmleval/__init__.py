@@ -1,6 +1,6 @@
 """A grader for the HTML, prose and code that AI agents write.
 
-The names in `__all__` are the public API. Every submodule is private.
+The names in `__all__` are the public API. Submodules are private, except the adapters that the docs name.
 """
 
 from importlib import import_module
@@ -10,6 +10,7 @@ from htmleval.errors import CandidateError, HtmlevalError, SuiteError, UsageErro
 from htmleval.version import __version__
 
 if TYPE_CHECKING:
+    from htmleval.reports.feedback import feedback
     from htmleval.suite import Suite, load_suite
     from htmleval.verdict import Evidence, RuleResult, Verdict
 
@@ -23,6 +24,7 @@ __all__ = [
     "UsageError",
     "Verdict",
     "__version__",
+    "feedback",
     "load_suite",
 ]
 
@@ -31,6 +33,7 @@ _HOMES = {
     "RuleResult": "verdict",
     "Suite": "suite",
     "Verdict": "verdict",
+    "feedback": "reports.feedback",
     "load_suite": "suite",
 }
 

@@ -1,6 +1,8 @@
 """What can go wrong, and the limits."""
 
+import sys
 from collections.abc import Iterable
+from importlib import import_module
 
 MAX_FILE_BYTES = 20 * 1024 * 1024
 MAX_NESTING = 500  # Browsers flatten a tree at 512 levels, after which it is no longer what the author wrote.
@@ -44,3 +46,20 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A sentence to append to a message, or nothing."""
     choice = nearest(word, choices)
     return f' Did you mean "{choice}"?' if choice else ""
+
+
+def require_extra(extra: str, *modules: str, error: type[HtmlevalError] = UsageError) -> None:
+    """Name the extra's own packages in the remedy: this project is not on PyPI, so its name would install nothing."""
+    try:
+        for module in modules:
+            import_module(module)
+    except ImportError:
+        import shlex
+        from importlib.metadata import requires
+        from importlib.util import find_spec
+
+        wanted = [line.partition(";") for line in requires("htmleval-grader") or ()]
+        packages = [name.strip() for name, _, marker in wanted if f"extra == '{extra}'" in marker.replace('"', "'")]
+        python = [sys.executable, "-m", "pip", "install"]
+        installer = python if find_spec("pip") else ["uv", "pip", "install", "--python", sys.executable]
+        raise error(f'this needs the "{extra}" extra. Install it with: {shlex.join(installer + packages)}') from None

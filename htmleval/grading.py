@@ -51,17 +51,21 @@ def grade(entry: Eval, artifact: Artifact, *, explain: bool = False) -> Verdict:
         outcomes = [evaluate(rule, artifact, context) for rule in entry.rules]
         if place := artifact.documents[0].broken_off():
             context.notes.append(f"{place.place}: the file ends {place.note}; it may have been cut off")
+    partial = bool(entry.spec.get("partial"))
+    if partial:
+        context.notes.append("partial: the full grading has more rules than these")
     results = tuple(result_of(rule, outcome, explain) for rule, outcome in zip(entry.rules, outcomes, strict=True))
     return Verdict(
         eval=entry.id,
         candidate=artifact.name,
-        status=worst([result.status for result in results]),
+        status=worst([result.status for result in results] or ["fail" if artifact.rejection else "pending"]),
         score=sum(result.points for result in results),
         max_score=len(results),
         threshold=1,
         rules=results,
         suite=entry.suite,
         notes=tuple(context.notes),
+        partial=partial,
     )
 
 

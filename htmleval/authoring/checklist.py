@@ -36,9 +36,12 @@ def read_checklist(suite: Definition) -> list[Item]:
     text = "\n".join(read_text(path).splitlines())
     matches = list(re.finditer(_ITEM, text))
     has_boxes = any(found[1] for found in matches)
+    secret = {spec["id"] for spec in suite.data.get("rules", ()) if spec.get("secret")}
     items, faults = [], []
     for found in matches:
         binding = re.search(_BINDING, found[2])
+        if binding and binding[1] in secret:
+            continue  # even the item's wording would give the rule away
         if binding and binding[1] not in suite.library:
             line = text.count("\n", 0, found.start()) + 1
             remedy = did_you_mean(binding[1], suite.library) or ' Define it under the suite\'s top-level "rules".'

@@ -22,6 +22,8 @@ COMMANDS = {
     "checklist": "checklist",
     "init": "init",
     "audit": "audit",
+    "mcp": "mcp",
+    "hook": "hook",
 }
 RESERVED = frozenset(
     {"grade", "list", "show", "checklist", "init", "audit", "review", "batch", "run", "report", "mcp", "hook"}
@@ -49,8 +51,9 @@ Exit codes: 0 accepted, 1 rejected, 2 wrong usage or unusable input, 3 no verdic
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     _prepare_streams()
+    words = list(sys.argv[1:] if arguments is None else arguments)
     try:
-        code = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        code = _dispatch(list(words))
         sys.stdout.flush()
     except click.ClickException as error:
         error.show()
@@ -71,7 +74,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except MemoryError:
         complain("out of memory. Grade a smaller file, or allow more memory.")
         code = 2
-    sys.exit(code)
+    position = _first_word(words)
+    # To a coding agent, a hook's exit 2 means "go back to work", which a broken set-up must never say.
+    sys.exit(0 if position is not None and words[position] == "hook" else code)
 
 
 def complain(message: str, label: str = "error") -> None:

@@ -17,6 +17,7 @@ from htmleval.errors import SuiteError, UsageError
 from htmleval.reports import Style, render
 from htmleval.suite import Definition, read_suite
 from htmleval.suite.finding import builtin_path, find_suite
+from htmleval.suite.loading import read_redacted
 from htmleval.verdict import Problem, Record
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -59,9 +60,9 @@ def suite_path(given: str | None, *, fallback: bool = True) -> Path:
     return builtin_path()
 
 
-def open_suite(given: str | None, match: str | None, *, fallback: bool = True) -> Definition:
+def open_suite(given: str | None, match: str | None, *, fallback: bool = True, redacted: bool = False) -> Definition:
     with contextlib.redirect_stdout(sys.stderr):
-        suite = read_suite(suite_path(given, fallback=fallback), match)
+        suite = (read_redacted if redacted else read_suite)(suite_path(given, fallback=fallback), match)
     for warning in suite.warnings:
         complain(warning, "warning")
     for name in sorted(RESERVED & suite.evals.keys()):

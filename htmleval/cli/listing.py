@@ -13,7 +13,7 @@ from htmleval.reports.json_lines import line
 @output_options()
 def command(tags: tuple[str, ...], suite: str | None, match: str | None, format_name: str, output: Path | None) -> None:
     """List the evals. As JSON, each is a dataset row."""
-    definition = open_suite(suite, match)
+    definition = open_suite(suite, match, redacted=True)
     evals = definition.choose(tags=tags)
     rows = (line(dataset_row(definition, entry)) for entry in evals)
     write_lines(rows if format_name == "json" else listing_lines(evals), output, [definition.path])

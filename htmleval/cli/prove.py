@@ -36,7 +36,10 @@ def command(
         eval_ids = eval_ids[:-1]  # scripts written for the RenDS grader pass a folder, which it ignored too
     evals = definition.choose(eval_ids, tags)
     with writer(output, [definition.path]) as write:
-        code = report(prove(definition, evals, strict=strict), format_name, write, style_for(output))
+        style = style_for(output)._replace(
+            base=os.path.relpath(definition.setup.root), suite_file=definition.label(definition.path)
+        )
+        code = report(prove(definition, evals, strict=strict), format_name, write, style)
     if code == 0 and not definition.source_checks and not any(entry.references or entry.fixtures for entry in evals):
         raise UsageError("nothing to grade: no chosen eval has a referenceFile or a fixture. Add one.")
     return code

@@ -13,6 +13,6 @@ from htmleval.reports.json_lines import line
 @output_options()
 def command(eval_id: str, suite: str | None, match: str | None, format_name: str, output: Path | None) -> None:
     """Show an eval's prompt, inputs and rules."""
-    definition = open_suite(suite, match)
+    definition = open_suite(suite, match, redacted=True)
     shown = details(definition, definition.eval(eval_id))
     write_lines([line(shown)] if format_name == "json" else detail_lines(shown), output, [definition.path])

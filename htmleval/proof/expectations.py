@@ -1,14 +1,15 @@
 """`--all`: fixtures are rejected, references are accepted, and the source checks hold."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from htmleval.artifact import Shape, from_path
 from htmleval.engines.process import run
 from htmleval.errors import CandidateError
 from htmleval.grading import Eval, Fixture, grade, result_of
-from htmleval.rules import Context, evaluate
+from htmleval.rules import Context, Rule, evaluate
 from htmleval.scoring import worst
 from htmleval.suite import Definition
 from htmleval.verdict import Evidence, Expectation, Problem, Record, RuleResult, Skip, SourceCheck, Status, Verdict
@@ -18,17 +19,28 @@ _REGRESSION_SECONDS = 120
 
 
 def prove(suite: Definition, evals: Sequence[Eval], *, strict: bool = False) -> Iterator[Record]:
+    return (proof() for _, proof in proofs(suite, evals, strict=strict))
+
+
+def proofs(
+    suite: Definition, evals: Sequence[Eval], *, strict: bool = False
+) -> Iterator[tuple[str, Callable[[], Record]]]:
+    """Each step by name, not yet taken."""
     for entry in evals:
         for fixture in entry.fixtures:
-            yield prove_file(suite, entry, fixture, strict=strict)
+            yield f"{entry.id} rejects {suite.label(fixture.path)}", partial(_prove_file, suite, entry, fixture, strict)
         for reference in entry.references:
-            yield prove_file(suite, entry, reference, strict=strict)
+            yield f"{entry.id} accepts {suite.label(reference)}", partial(_prove_file, suite, entry, reference, strict)
         if not entry.references:
-            yield Skip(entry.id, "no referenceFile", "fail" if strict else "pass")
-    yield from source_checks(suite)
+            yield entry.id, partial(Skip, entry.id, "no referenceFile", "fail" if strict else "pass")
+    for path, rule in suite.source_checks:
+        yield rule.id, partial(_source_check, rule, path, suite.label(path))
+    script = suite.path.with_name(_REGRESSION_SCRIPT)
+    if script.exists():
+        yield script.name, lambda: SourceCheck(suite.label(script), _run_script(script, suite.setup.root))
 
 
-def prove_file(suite: Definition, entry: Eval, file: Fixture | Path, *, strict: bool = False) -> Record:
+def _prove_file(suite: Definition, entry: Eval, file: Fixture | Path, strict: bool) -> Record:
     """A path is a reference."""
     path = file.path if isinstance(file, Fixture) else file
     try:
@@ -54,16 +66,11 @@ def _rejection(verdict: Verdict, breaks: Sequence[str]) -> Expectation:
     return Expectation(verdict, "fail", status, "" if status == "pass" else reason)
 
 
-def source_checks(suite: Definition) -> Iterator[Record]:
-    for path, rule in suite.source_checks:
-        name = suite.label(path)
-        try:
-            yield SourceCheck(name, result_of(rule, evaluate(rule, from_path(path, Shape(), name), Context())))
-        except CandidateError as error:
-            yield Problem(name, str(error))
-    script = suite.path.with_name(_REGRESSION_SCRIPT)
-    if script.exists():
-        yield SourceCheck(suite.label(script), _run_script(script, suite.setup.root))
+def _source_check(rule: Rule, path: Path, name: str) -> Record:
+    try:
+        return SourceCheck(name, result_of(rule, evaluate(rule, from_path(path, Shape(), name), Context())))
+    except CandidateError as error:
+        return Problem(name, str(error))
 
 
 def _run_script(script: Path, root: Path) -> RuleResult:

@@ -6,12 +6,21 @@ from typing import NamedTuple
 
 from htmleval.verdict import Record
 
-FORMATS = {"text": "text", "json": "json_lines"}
+FORMATS = {
+    "text": "text",
+    "json": "json_lines",
+    "junit": "junit",
+    "sarif": "sarif",
+    "github": "github",
+    "markdown": "markdown",
+}
 
 
 class Style(NamedTuple):
     colour: bool = False
     explain: bool = False
+    base: str = ""  # the folder that file names are relative to, seen from the working folder
+    suite_file: str = "prompts.json"
 
 
 def render(format_name: str, records: Iterable[Record], style: Style) -> Iterator[str]:

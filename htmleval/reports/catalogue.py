@@ -1,26 +1,17 @@
 """Describing evals, for `list` and `show`."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
-from htmleval.artifact.decoding import read_text
-from htmleval.errors import CandidateError
 from htmleval.grading import Eval
 from htmleval.reports.escaping import lines, one_line
 from htmleval.suite import Definition
+from htmleval.suite.model import input_text
 from htmleval.verdict import Json, json_line
 
 
 def dataset_row(suite: Definition, entry: Eval) -> Json:
-    inputs = [{"file": suite.label(path), "content": _content(path)} for path in entry.inputs]
+    inputs = [{"file": suite.label(path), "content": input_text(path)} for path in entry.inputs]
     return json_line("eval", id=entry.id, eval=entry.id, prompt=entry.prompt, tags=entry.tags, inputs=inputs)
-
-
-def _content(path: Path) -> str | None:
-    try:
-        return read_text(path)
-    except CandidateError:
-        return None  # an image or a folder is listed by name alone
 
 
 def details(suite: Definition, entry: Eval) -> Json:

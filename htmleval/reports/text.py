@@ -69,12 +69,12 @@ def verdict_lines(verdict: Verdict, style: Style) -> Iterator[str]:
         yield f"  {'-' if is_rejection else 'note:'} {one_line(note)}"
 
 
-def rule_lines(rule: RuleResult, mark: str = "-") -> Iterator[str]:
+def rule_lines(rule: RuleResult, mark: str = "-", *, always_id: bool = False) -> Iterator[str]:
     message = rule.message
     for place in rule.evidence[:1]:
         message = message.replace(f" ({place.note}, line {place.line})", "")  # it follows, on a line of its own
     kind, _, subject = rule.id.partition(":")
-    names_itself = subject and subject in message and kind in message
+    names_itself = not always_id and subject and subject in message and kind in message
     yield f"  {mark} {one_line(message)}" + ("" if names_itself else f"  [{one_line(rule.id)}]")
     for place in rule.evidence:
         yield from evidence_lines(place)

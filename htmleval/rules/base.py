@@ -87,6 +87,10 @@ class Rule:
     spec: Spec
     check: Check
 
+    @property
+    def is_secret(self) -> bool:
+        return bool(self.spec.get("secret"))
+
     def family(self) -> Iterator["Rule"]:
         """This rule and all the rules inside it."""
         yield self

@@ -141,7 +141,7 @@ class Builder:
         known_faults = len(self.faults)
         rules = self._eval_rules(spec, place)
         is_whole = self._is_sound(place) and len(self.faults) == known_faults and None not in self.library.values()
-        if is_whole and not rules:
+        if is_whole and not rules and not spec.get("partial"):
             self._fault(place, f'"{spec["id"]}" has no rule, so it would accept anything. Add at least one.')
         given = self._paths(spec, "inputFixture", place)
         fixtures = [Fixture(path) for path in given]

@@ -11,6 +11,7 @@ from htmleval.suite.building import Builder, choose_root
 from htmleval.suite.finding import builtin_path, find_suite
 from htmleval.suite.model import Definition, Suite
 from htmleval.suite.problems import describe, parse_json
+from htmleval.suite.redaction import may_hold_secrets, redact
 from htmleval.suite.validation import keep_receipt, receipt, schema_faults
 from htmleval.verdict import SCHEMA_VERSION
 
@@ -63,3 +64,15 @@ def read_suite(path: Path, match: str | None = None) -> Definition:
         source_checks=source_checks,
         warnings=tuple(describe(faults, text, name).splitlines()) if faults else (),
     )
+
+
+def read_redacted(path: Path, match: str | None = None) -> Definition:
+    """The suite for an agent's eyes."""
+    try:
+        return redact(read_suite(path, match))
+    except SuiteError:
+        if may_hold_secrets(path):
+            raise SuiteError(
+                f"{path}: the suite is broken. The details could reveal a secret rule; htmleval --all lists them."
+            ) from None
+        raise

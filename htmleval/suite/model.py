@@ -1,16 +1,26 @@
 """A loaded suite: its full definition for the package's own use, and the public face over it."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from htmleval.artifact import from_path, from_text
-from htmleval.errors import UsageError, did_you_mean
+from htmleval.artifact import Artifact, from_path, from_text
+from htmleval.artifact.decoding import read_text
+from htmleval.errors import CandidateError, UsageError, did_you_mean
 from htmleval.grading import Eval, grade
 from htmleval.rules import Rule, Setup, Spec
 from htmleval.suite.building import FileCheck
+from htmleval.suite.redaction import redact
 from htmleval.verdict import Verdict
+
+
+def input_text(path: Path) -> str | None:
+    try:
+        return read_text(path)
+    except CandidateError:
+        return None  # an image or a folder
 
 
 @dataclass(frozen=True)
@@ -24,6 +34,7 @@ class Definition:
     library: Mapping[str, Rule]
     source_checks: tuple[FileCheck, ...]
     warnings: tuple[str, ...]
+    is_redacted: bool = False
 
     def eval(self, eval_id: str) -> Eval:
         if eval_id not in self.evals:
@@ -41,6 +52,27 @@ class Definition:
             known = ", ".join(sorted({tag for entry in named for tag in entry.tags})) or "none"
             raise UsageError(f"nothing to grade: no eval has the tag {' or '.join(tags)}. The tags are: {known}.")
         return chosen
+
+    def prompt(self, entry: Eval) -> str:
+        """The prompt, followed by each input that is text, in a fence."""
+        parts = [entry.prompt]
+        for path in entry.inputs:
+            if (text := input_text(path)) is not None:
+                fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+                parts.append(f"{path.name}:\n\n{fence}{path.suffix[1:]}\n{text.rstrip()}\n{fence}")
+        return "\n\n".join(parts)
+
+    @property
+    def own_files(self) -> list[Path]:
+        """The files that spell out rules."""
+        return [self.path, *self.setup.modules]
+
+    def read(self, entry: Eval, path: Path) -> Artifact:
+        """For an agent, the suite's own files cannot be candidates: evidence would quote them."""
+        off_limits = [os.path.realpath(own) for own in self.own_files] if self.is_redacted else []
+        if os.path.realpath(path) in off_limits:
+            raise CandidateError(f"{path}: this file is part of the suite. Name your answer instead.")
+        return from_path(path, entry.shape)
 
     def label(self, path: Path) -> str:
         """A file's name as the suite writes it."""
@@ -72,10 +104,18 @@ class Suite:
         """The ids of all evals, or of those that have any of the tags."""
         return [entry.id for entry in self._definition.choose(tags=[tags] if isinstance(tags, str) else tags)]
 
+    def prompt(self, eval_id: str) -> str:
+        """What to send to a model: the eval's prompt and its input files."""
+        return self._definition.prompt(self._definition.eval(eval_id))
+
+    def redacted(self) -> "Suite":
+        """The suite for an agent's own use, without its secret rules. Verdicts that lack one are `partial`."""
+        return Suite(redact(self._definition))
+
     def grade(self, eval_id: str, path: str | os.PathLike[str]) -> Verdict:
         """Grade a file. Raises UsageError for an unknown eval and CandidateError for an unreadable file."""
         entry = self._definition.eval(eval_id)
-        return grade(entry, from_path(Path(path), entry.shape))
+        return grade(entry, self._definition.read(entry, Path(path)))
 
     def grade_text(self, eval_id: str, text: str, filename: str | None = None) -> Verdict:
         """Grade a reply or a page. The ending of `filename` decides how it is read; without one the content does."""

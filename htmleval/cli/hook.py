@@ -1,0 +1,20 @@
+import click
+
+from htmleval.cli.common import open_suite, suite_options, writer
+from htmleval.integrations.hook import read_event, respond
+from htmleval.reports.json_lines import line
+from htmleval.suite import Suite
+
+
+@click.command()
+@click.argument("eval_id", metavar="EVAL")
+@click.argument("candidate")
+@suite_options
+def command(eval_id: str, candidate: str, suite: str | None, match: str | None) -> None:
+    """A Stop hook that sends an agent back while its work fails. It always exits 0."""
+    event = read_event()
+    with writer(None) as write:
+        if response := respond(
+            Suite(open_suite(suite, match, fallback=False, redacted=True)), eval_id, candidate, event
+        ):
+            write(line(response))

@@ -1,0 +1,1 @@
+"""Thin adapters that put verdicts where users already look."""

@@ -1,0 +1,54 @@
+"""Markdown, for a job summary, a pull request or a finished assessment."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from htmleval.reports import Style
+from htmleval.reports.cases import case_of
+from htmleval.reports.escaping import one_line
+from htmleval.verdict import Evidence, Expectation, Record, RuleResult, Verdict
+
+
+def plain(text: str) -> str:
+    """Text that no Markdown reader takes for markup, a table cell's end, a link or a mention."""
+    text = re.sub(r"[\\`*_\[\]|~$#!]", r"\\\g<0>", one_line(text.replace("\n", " ")))
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return text.replace("@", "@&#8203;").replace("://", "&#58;//").replace("www.", "www&#46;")
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """The cells are Markdown already."""
+    return "".join(f"| {' | '.join(row)} |\n" for row in [headings, ["---"] * len(headings), *rows]) + "\n"
+
+
+def render(records: Iterable[Record], style: Style) -> Iterator[str]:
+    cases = [(record, case_of(record, style)) for record in records]
+    if len(cases) > 1:
+        rows = ([case.status.upper(), plain(case.group), plain(case.name)] for _, case in cases)
+        yield table(["Result", "Eval", "File"], rows)
+    for record, case in cases:
+        if case.status in ("pass", "skip") and not isinstance(record, Verdict) and len(cases) > 1:
+            continue
+        yield f"## {case.status.upper()}: {plain(case.group)} ({plain(case.name)})\n\n"
+        verdict = record.verdict if isinstance(record, Expectation) and record.expected == "pass" else record
+        if isinstance(verdict, Verdict):
+            yield from _verdict(verdict)
+        elif case.summary:
+            yield f"Cause: {plain(case.summary)}\n\n"
+
+
+def _verdict(verdict: Verdict) -> Iterator[str]:
+    if failures := [rule for rule in verdict.rules if rule.status != "pass"]:
+        yield table(["Rule", "Result", "Details"], ([plain(r.id), r.status, _details(r)] for r in failures))
+    else:
+        yield f"All {len(verdict.rules)} rules hold.\n\n"
+    yield from (f"Note: {plain(note)}\n\n" for note in verdict.notes)
+
+
+def _details(rule: RuleResult) -> str:
+    hint = [f"Hint: {plain(rule.hint)}"] if rule.hint and rule.status != "pass" else []
+    return "<br>".join([plain(rule.message), *map(_place, rule.evidence), *hint])
+
+
+def _place(place: Evidence) -> str:
+    return plain(f"{place.place}: {place.excerpt}" if place.excerpt else place.place)
