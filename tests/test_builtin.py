@@ -1,0 +1,99 @@
+"""The built-in suite accepts any correct answer and no wrong one."""
+
+import pytest
+from support import ROOT, cli, json_lines
+
+import htmleval
+
+PATH = ROOT / "prompts.json"
+SUITE = htmleval.load_suite(PATH)
+
+EMAIL = '<input id="e" type="email" autocomplete="username" required>'
+EMAIL_LABEL = '<label for="e">Email</label>'
+BUTTON = '<button type="submit">Sign in</button>'
+LINK = '<a href="/reset">Forgot your password?</a>'
+SIGN_IN = f"""<h1>Welcome back</h1>
+<form id="f" method="post">
+{EMAIL_LABEL}{EMAIL}
+<label for="p">Password</label><input id="p" type="password" autocomplete="current-password" required>
+{BUTTON}
+</form>
+{LINK}
+"""
+
+
+def changed(old, new):
+    assert old in SIGN_IN
+    return SIGN_IN.replace(old, new)
+
+
+CORRECT = {
+    "a fragment": SIGN_IN,
+    "a button with no type": changed(BUTTON, "<button><span>Sign</span> in</button>"),
+    "a submit input": changed(BUTTON, "<input type=submit value='Sign in'>"),
+    "a button outside its form": changed(f"{BUTTON}\n</form>", "</form><button form=f>Sign in</button>"),
+    "a wrapping label": changed(EMAIL_LABEL + EMAIL, f"<label>Email {EMAIL}</label>"),
+    "more words in a label": changed(">Email<", ">Your work email (required)<"),
+    "another heading level": changed("h1", "h3"),
+    "more controls": changed(BUTTON, f"<input aria-label=Code><button type=button>Show</button>{BUTTON}"),
+    "upper-case values": changed('"post"', "POST").replace('"email"', "EMAIL"),
+    "a passkey hint": changed('"username"', '"username webauthn"'),
+    "omitted end tags": f"<!doctype html><html><head><title>Hi</title><body>{SIGN_IN}<p>New here?<p>Join us",
+}
+
+WRONG = {
+    "a hidden form": (changed("<form", "<form hidden"), "post-form"),
+    "an undisplayed form": (changed("<form", "<form style='display:none'"), "post-form"),
+    "a form in a comment": (changed("<form", "<!-- <form").replace("</form>", "</form> -->"), "post-form"),
+    "an inert form": (changed("<form", "<form inert"), "post-form"),
+    "an invisible button": (changed("<button", "<button style=visibility:hidden"), "sign-in-button"),
+    "the wrong method": (changed('"post"', '"get"'), "post-form"),
+    "a placeholder for a label": (changed(EMAIL_LABEL + "<input", "<input placeholder=Email"), "email-field"),
+    "an untied label": (changed(EMAIL_LABEL + "<input", "<label>Email</label><input title=Email"), "email-field"),
+    "a hidden label": (changed(EMAIL_LABEL, "<label hidden for=e>Email</label>"), "email-field"),
+    "both labels on one field": (changed('for="p"', 'for="e"'), "password-field"),
+    "an optional password": (changed('"current-password" required', '"current-password"'), "password-field"),
+    "a button that does not submit": (changed('"submit"', '"button"'), "sign-in-button"),
+    "a button of no form": (changed(f"{BUTTON}\n</form>", f"</form>{BUTTON}"), "sign-in-button"),
+    "a link with no href": (changed(' href="/reset"', ""), "forgot-link"),
+    "no heading": (changed("h1", "p"), "welcome-heading"),
+    "a clickable span": (SIGN_IN + "<span onclick='help()'>Help</span>", "no-clickable-divs"),
+    "a remote script": (SIGN_IN + "<script src='//cdn.example.com/a.js'></script>", "no-remote-code"),
+    "a remote font": (SIGN_IN + "<style>@import url(https://example.com/font.css);</style>", "no-remote-code"),
+    "cut off in a style": (SIGN_IN + "<style>form { color:", "not-cut-off"),
+    "cut off between tags": (f"<main><div>{SIGN_IN}", "not-cut-off"),
+}
+
+
+@pytest.mark.parametrize("name", SUITE.eval_ids())
+def test_the_audit_is_clean(name):
+    done = cli("audit", name, "--min-coverage", 90, "--suite", PATH)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("page", sorted((ROOT / "reference").glob("*.html")), ids=lambda page: page.name)
+def test_the_checklist_passes_a_reference(page):
+    done = cli("checklist", page, "--suite", PATH)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_every_bound_checklist_item_can_fail():
+    page = """<script src="https://cdn.example.com/a.js"></script><h1>A</h1><h3>B</h3><table><td>C</table>
+    <form><input tabindex=1></form><a href="/"></a><div onclick="go()">D</div><!-- """
+    done = cli("checklist", "-", "--suite", PATH, "--format", "json", stdin=page)
+    assert done.returncode == 1
+    assert {item["status"] for item in json_lines(done.stdout)} == {"fail", "manual"}
+
+
+@pytest.mark.parametrize("name", CORRECT)
+def test_a_correct_sign_in_page_passes(name):
+    verdict = SUITE.grade_text("auth-form", CORRECT[name], filename="page.html")
+    assert verdict.passed, [rule.message for rule in verdict.rules if rule.status != "pass"]
+
+
+@pytest.mark.parametrize("name", WRONG)
+def test_a_near_miss_fails_for_its_own_reason(name):
+    page, broken = WRONG[name]
+    verdict = SUITE.grade_text("auth-form", page, filename="page.html")
+    assert verdict.status == "fail"
+    assert broken in [rule.id for rule in verdict.rules if rule.status == "fail"]
