@@ -1,5 +1,6 @@
 """A page: a file of HTML, or the HTML, style and script fences of a reply."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from htmleval.artifact.markup import Markup
 from htmleval.artifact.reader import ReaderText, text_parts
 from htmleval.artifact.reply import Reply
 from htmleval.artifact.source import Source, View
-from htmleval.artifact.tree import VOID, Element, Tree, words
+from htmleval.artifact.tree import VOID, Element, Node, Tree, words
 from htmleval.verdict import Evidence
 
 _RAW_TEXT = "script, style, textarea, title, noscript, iframe, xmp"
@@ -96,6 +97,8 @@ class Page(Document):
                 if inside := _ENDS_INSIDE.get(error.code):
                     start = text.rfind("<!--" if inside == "a comment" else "<")
                     return self.content.evidence(max(start, 0), f"inside {inside}")
+        if re.fullmatch(r"<![^>]*", text[(start := text.rfind("<")) :]):
+            return self.content.evidence(start, "inside a doctype or a comment")
         for element in self.tree.root.select(_RAW_TEXT)[-1:]:
             if _lacks_end_tag(element) and element.namespace.value == "html":
                 return self.tree.evidence(element, note=f"inside a <{element.tag}> that is never closed")
@@ -116,11 +119,28 @@ class Page(Document):
                 break
             if node.tag not in _OPTIONAL_END or self._closes_its_others(node):
                 culprit = node
-        if culprit is None and not self.tree.root.select_one("body *") and not self._reader.text.strip():
-            culprit = next((head for head in self.tree.root.select("head") if _lacks_end_tag(head)), None)
-        if culprit is None or text.rstrip().lower().endswith(("</html>", "</body>")):
+        if text.rstrip().lower().endswith(("</html>", "</body>")):
             return None
-        return self.tree.evidence(culprit, note=f"with this <{culprit.tag}> still open")
+        if culprit := culprit or self._open_skeleton():
+            return self.tree.evidence(culprit, note=f"with this <{culprit.tag}> still open")
+        if re.fullmatch(r"(?i)\s*<!doctype[^>]*>\s*", text):
+            return self.content.evidence(0, "straight after its doctype")
+        return None
+
+    def _open_skeleton(self) -> Element | None:
+        """An open `html`, `head` or `body`, where the page has no content yet or omits no other end tag."""
+        root = self.tree.root
+        written = [element for element in root.select("html, head, body") if element.source_location]
+        still_open = list(filter(_lacks_end_tag, written))
+        closed = {element.tag for element in written if element not in still_open}
+        if not still_open or closed - {"head"}:
+            return None
+        if not any(body.select_one("*") or body.text.strip() for body in root.select("body, frameset")):
+            return still_open[-1]
+        omissions = filter(_lacks_end_tag, root.select(", ".join(_OPTIONAL_END - {"html", "head", "body"})))
+        # One with nothing after it may be open only because of the cut.
+        omits = any(isinstance(node, Element) for element in omissions for node in _later_siblings(element))
+        return still_open[-1] if closed and not omits else None
 
     def _closes_its_others(self, element: Element) -> bool:
         others = [other for other in self.tree.root.select(element.tag) if other != element and other.source_location]
@@ -137,6 +157,11 @@ def fenced_code(source: Source, reply: Reply) -> Iterator[View]:
 
 def unfinished(reply: Reply) -> Evidence | None:
     return reply.source.evidence(*reply.unfinished) if reply.unfinished else None
+
+
+def _later_siblings(element: Element) -> Iterator[Node]:
+    for near in (element, *element.ancestors):
+        yield from near.next_siblings
 
 
 def _lacks_end_tag(element: Element) -> bool:

@@ -82,7 +82,9 @@ def create(folder: Path, page_path: Path | None = None) -> list[Path]:
     }
     if page_path and (folder / reference).resolve() == page_path.resolve():
         del files[reference]
-    if taken := [str(folder / file) for file in files if os.path.lexists(folder / file)]:
+    homes = dict.fromkeys((folder / file).parent for file in files)
+    in_the_way = [*(home for home in homes if not home.is_dir()), *(folder / file for file in files)]
+    if taken := [str(path) for path in in_the_way if os.path.lexists(path)]:
         raise UsageError(f"nothing was written, since init would overwrite {', '.join(taken)}. Name a new folder.")
     for file, data in files.items():
         (folder / file).parent.mkdir(parents=True, exist_ok=True)

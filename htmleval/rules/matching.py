@@ -87,20 +87,19 @@ def _objection(spec: Spec, tree: Tree, names: Names, match: Match) -> str | None
         if key not in spec:
             continue
         if key == "hasName":
-            found = names.name(match.element)
+            whole = names.name(match.element)
         else:
-            found = element_text(tree, match.element, include_hidden=True) if match.text is None else fold(match.text)
+            whole = element_text(tree, match.element, include_hidden=True) if match.text is None else fold(match.text)
+        shown = element_text(tree, match.element) if key == "hasText" and match.text is None else whole
+        found = whole if spec.get("visible") is False else "" if is_hidden(tree, match.element) else shown
         wanted = fold(spec[key])
         if wanted.casefold() not in found.casefold():
-            return (
-                f'found one whose {label} is "{found.strip()[:60]}"' if found.strip() else f"found one with no {label}"
-            )
+            if wanted.casefold() in whole.casefold():
+                return f"that {label} is hidden"
+            gist = whole.strip()[:60]
+            return f'found one whose {label} is "{gist}"' if gist else f"found one with no {label}"
         if wanted not in found and not spec.get("ignoreCase"):
             return f'the {label} "{found.strip()[:60]}" differs in case'
-        shown = element_text(tree, match.element) if key == "hasText" and match.text is None else found
-        unseen = is_hidden(tree, match.element) or wanted.casefold() not in shown.casefold()
-        if unseen and spec.get("visible") is not False:
-            return f"that {label} is hidden"
     if "visible" in spec and is_visible(tree, match.element) != spec["visible"]:
         return "it is hidden" if spec["visible"] else "it is visible"
     return None
