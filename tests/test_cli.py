@@ -62,6 +62,8 @@ def test_a_rejection_outranks_no_verdict(tmp_path):
         ["nope", "good.html"],
         ["--all", "--tag", "nope"],
         ["--nope"],
+        ["--all", "--output", "good.html"],
+        ["e", "-", "-"],
         ["e", "good.html", "--output", "good.html"],
     ],
 )

@@ -156,7 +156,7 @@ class Prose(Document):
         offset -= sum(end - start for start, end in self.reply.reasoning if end <= offset)
         if covers(self._comments, offset):
             return "a comment" if self.content.text.count("<!--", 0, offset) else "a link definition"
-        return "Markdown that a reader does not see, such as a link target"
+        return "Markdown syntax or raw HTML, which a reader does not see"
 
     def broken_off(self) -> Evidence | None:
         text = self.content.text

@@ -79,6 +79,10 @@ class Reply:
         closing = rf"(?m)^{quotes}[ \t]{{0,{min(len(prefix), 99) + 3}}}({marks[0]}{{3,}}+)[ \t]*$"
         closers = re.compile(closing).finditer(text, opener.end())
         closer = next((found for found in closers if len(found[1]) >= len(marks)), None)
+        if closer is None and not quotes:  # glued to the last line of code, as in </div>```
+            closer = re.compile(rf"(?m)(?<=[>;}}]){marks[0]}{{{min(len(marks), 99)}}}[ \t]*$").search(
+                text, opener.end()
+            )
         content_end, end = closer.span() if closer else (len(text), len(text))
         content = self.source.slice(opener.end(), content_end)
         if quotes:
@@ -188,10 +192,12 @@ class Reply:
             position = max(position, end)
 
     def _opens_markup(self, tag: re.Match[str], closed: set[str]) -> bool:
-        """A tag in mid-sentence, with no attribute and no end tag, is only a mention."""
+        """A tag in mid-sentence that is never closed is only a mention."""
         if tag["end"]:
             return False
-        return not tag["name"] or self._starts_line(tag.start()) or "=" in tag["rest"] or tag["name"].lower() in closed
+        if not tag["name"] or self._starts_line(tag.start()) or tag["name"].lower() in closed:
+            return True
+        return "=" in tag["rest"] and self.source.text.endswith((":", ": "), 0, tag.start())
 
     def _markup_end(self, last: re.Match[str]) -> int:
         text = self.source.text

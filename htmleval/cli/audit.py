@@ -27,7 +27,7 @@ def command(
 ) -> int:
     """Find a suite's holes, brittle rules and unguarded parts."""
     definition = open_suite(suite, match)
-    with writer(output, [definition.path]) as write:
+    with writer(output, definition.all_files) as write:
         audits = [audit_eval(definition, entry) for entry in definition.choose(eval_ids, tags)]
         for audit in audits if folder else ():
             save(audit, folder or Path())

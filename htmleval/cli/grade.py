@@ -3,8 +3,9 @@ from pathlib import Path
 
 import click
 
+from htmleval.cli import COMMANDS
 from htmleval.cli.common import open_suite, output_options, read_candidate, report, style_for, suite_options, writer
-from htmleval.errors import CandidateError
+from htmleval.errors import CandidateError, UsageError, did_you_mean
 from htmleval.grading import grade
 from htmleval.reports import FORMATS
 from htmleval.reports.text import explanation
@@ -13,7 +14,7 @@ from htmleval.verdict import Problem, Record
 
 @click.command()
 @click.argument("eval_id", metavar="EVAL")
-@click.argument("candidates", metavar="CANDIDATE...", nargs=-1, required=True)
+@click.argument("candidates", metavar="CANDIDATE...", nargs=-1)
 @click.option("--explain", is_flag=True, help="Show what was graded: the artifact, its reader text and every rule.")
 @suite_options
 @output_options(FORMATS)
@@ -27,9 +28,13 @@ def command(
     output: Path | None,
 ) -> int:
     """Grade files, folders or - (stdin) against one eval."""
+    if not candidates:
+        raise UsageError(f"name a file, a folder or - to grade against {eval_id}.{did_you_mean(eval_id, COMMANDS)}")
+    if candidates.count("-") > 1:
+        raise UsageError("stdin can be read only once. Give - once.")
     definition = open_suite(suite, match)
     entry = definition.eval(eval_id)
-    with writer(output, [*candidates, definition.path]) as write:
+    with writer(output, [*candidates, *definition.all_files]) as write:
 
         def records() -> Iterator[Record]:
             for candidate in candidates:

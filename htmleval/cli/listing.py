@@ -16,4 +16,4 @@ def command(tags: tuple[str, ...], suite: str | None, match: str | None, format_
     definition = open_suite(suite, match, redacted=True)
     evals = definition.choose(tags=tags)
     rows = (line(dataset_row(definition, entry)) for entry in evals)
-    write_lines(rows if format_name == "json" else listing_lines(evals), output, [definition.path])
+    write_lines(rows if format_name == "json" else listing_lines(evals), output, definition.all_files)

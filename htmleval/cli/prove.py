@@ -35,7 +35,7 @@ def command(
     ):
         eval_ids = eval_ids[:-1]  # scripts written for the RenDS grader pass a folder, which it ignored too
     evals = definition.choose(eval_ids, tags)
-    with writer(output, [definition.path]) as write:
+    with writer(output, definition.all_files) as write:
         style = style_for(output)._replace(
             base=os.path.relpath(definition.setup.root), suite_file=definition.label(definition.path)
         )

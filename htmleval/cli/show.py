@@ -15,4 +15,4 @@ def command(eval_id: str, suite: str | None, match: str | None, format_name: str
     """Show an eval's prompt, inputs and rules."""
     definition = open_suite(suite, match, redacted=True)
     shown = details(definition, definition.eval(eval_id))
-    write_lines([line(shown)] if format_name == "json" else detail_lines(shown), output, [definition.path])
+    write_lines([line(shown)] if format_name == "json" else detail_lines(shown), output, definition.all_files)

@@ -1,5 +1,6 @@
 """`attribute`: an element has that attribute and value, however it is quoted, spaced or escaped."""
 
+import re
 from collections.abc import Iterator
 
 from htmleval.artifact import Artifact
@@ -23,14 +24,13 @@ def build(spec: Spec, setup: Setup) -> Check:
     written = spec["attribute"]
     is_bare = "=" not in written.removesuffix("=")
     wanted = parse_attributes(written.removesuffix("="))
-    if not wanted or any(set(name) & set("<>\"'[]") for name, _ in wanted):
+    if not wanted or any(set(name) & set("<>\"'[]^$*~|") or value[:1] in ("“", "‘") for name, value in wanted):
         raise RuleError(
             f'{written} is not an attribute. Write a name, or a name and its whole value as in type="email"; '
             "for part of a value use a selector rule."
         )
-    selector = "".join(
-        _selector(name, value if value or f"{name}=" in written.lower()[:-1] else None) for name, value in wanted
-    )
+    with_value = {name.lower() for name in re.findall(r"([^\s=]+)\s*=\s*\S", written)}
+    selector = "".join(_selector(name, value if value or name in with_value else None) for name, value in wanted)
     if is_bare and written.split() == [written] and not written.endswith("="):
         selector += f", {css_name(written)}, [class~={css_string(written)}], [role~={css_string(written)}]"
 

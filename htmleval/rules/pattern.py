@@ -18,6 +18,8 @@ _LONGEST_REFERENCE = 34
 
 def compile_pattern(source: str, flags: str, setup: Setup) -> Pattern:
     pattern = Pattern(source, flags)
+    if "\b" in source:
+        raise RuleError("In JSON, \\b is a backspace. For a word boundary write \\\\b.")
     if not setup.validated:
         try:
             pattern.validate()

@@ -67,6 +67,13 @@ class Definition:
         """The files that spell out rules."""
         return [self.path, *self.setup.modules]
 
+    @property
+    def all_files(self) -> list[Path]:
+        """Everything that the suite names."""
+        named = [(*e.references, *e.inputs, *(fixture.path for fixture in e.fixtures)) for e in self.evals.values()]
+        checked = [check.path for check in self.source_checks]
+        return [self.path, *self.setup.files, *checked, *(path for paths in named for path in paths)]
+
     def read(self, entry: Eval, path: Path) -> Artifact:
         """For an agent, the suite's own files cannot be candidates: evidence would quote them."""
         off_limits = [os.path.realpath(own) for own in self.own_files] if self.is_redacted else []
