@@ -10,14 +10,17 @@ from htmleval.errors import CandidateError, HtmlevalError, SuiteError, UsageErro
 from htmleval.version import __version__
 
 if TYPE_CHECKING:
+    from htmleval.engines.settings import Judge
     from htmleval.reports.feedback import feedback
     from htmleval.suite import Suite, load_suite
-    from htmleval.verdict import Evidence, RuleResult, Verdict
+    from htmleval.verdict import Evidence, Rating, RuleResult, Verdict
 
 __all__ = [
     "CandidateError",
     "Evidence",
     "HtmlevalError",
+    "Judge",
+    "Rating",
     "RuleResult",
     "Suite",
     "SuiteError",
@@ -30,6 +33,8 @@ __all__ = [
 
 _HOMES = {
     "Evidence": "verdict",
+    "Judge": "engines.settings",
+    "Rating": "verdict",
     "RuleResult": "verdict",
     "Suite": "suite",
     "Verdict": "verdict",

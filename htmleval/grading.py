@@ -1,6 +1,6 @@
 """Rules + artifact = verdict."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -8,10 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from htmleval.artifact import Artifact, Shape
+from htmleval.engines.settings import Settings
 from htmleval.errors import MAX_EVIDENCE
 from htmleval.rules import Context, Outcome, Rule, Spec, evaluate
-from htmleval.scoring import worst
+from htmleval.scoring import Mark, score
 from htmleval.verdict import RuleResult, Verdict
+
+_DEFAULTS = Settings()
 
 
 class Fixture(NamedTuple):
@@ -34,6 +37,13 @@ class Eval:
     def tags(self) -> list[str]:
         return list(self.spec.get("tags", ()))
 
+    def uses(self, *kinds: str) -> bool:
+        return not self._kinds.isdisjoint(kinds)
+
+    @cached_property
+    def _kinds(self) -> set[str]:
+        return {member.kind for rule in self.rules for member in rule.family()}
+
     @cached_property
     def shape(self) -> Shape:
         declared = self.spec.get("artifact")
@@ -41,43 +51,56 @@ class Eval:
         return Shape(wants_page, declared == "prose", self.spec.get("fences") == "last")
 
 
-def grade(entry: Eval, artifact: Artifact, *, explain: bool = False) -> Verdict:
-    """`explain` also gives evidence for the rules that hold."""
-    context = Context()
+def grade(entry: Eval, artifact: Artifact, settings: Settings = _DEFAULTS) -> Verdict:
+    context = Context(entry.id, settings)
     if artifact.rejection:
         context.notes.append(artifact.rejection)
         outcomes = [Outcome("unmatched", artifact.rejection)] * len(entry.rules)
     else:
-        outcomes = [evaluate(rule, artifact, context) for rule in entry.rules]
-        if place := artifact.documents[0].broken_off():
-            context.notes.append(f"{place.place}: the file ends {place.note}; it may have been cut off")
+        with context.cleanup:
+            outcomes = [evaluate(rule, artifact, context) for rule in entry.rules]
+        context.notes += _remarks(entry, artifact, settings)
+    total = score(entry.spec, entry.rules, outcomes)
     partial = bool(entry.spec.get("partial"))
     if partial:
         context.notes.append("partial: the full grading has more rules than these")
-    results = tuple(result_of(rule, outcome, explain) for rule, outcome in zip(entry.rules, outcomes, strict=True))
+    parts = zip(entry.rules, outcomes, total.marks, strict=True)
     return Verdict(
         eval=entry.id,
         candidate=artifact.name,
-        status=worst([result.status for result in results] or ["fail" if artifact.rejection else "pending"]),
-        score=sum(result.points for result in results),
-        max_score=len(results),
-        threshold=1,
-        rules=results,
+        status="fail" if artifact.rejection else total.status if entry.rules else "pending",
+        score=total.score,
+        max_score=total.max_score,
+        threshold=total.threshold,
+        rules=tuple([_result(rule, outcome, mark, settings.explain) for rule, outcome, mark in parts]),
         suite=entry.suite,
-        notes=tuple(context.notes),
+        band=total.band,
+        groups=total.groups,
+        notes=tuple(dict.fromkeys(context.notes)),
         partial=partial,
     )
 
 
-def result_of(rule: Rule, outcome: Outcome, explain: bool = False) -> RuleResult:
-    holds = outcome.status == "pass"
+def _remarks(entry: Eval, artifact: Artifact, settings: Settings) -> Iterator[str]:
+    if not artifact.is_folder and (place := artifact.documents[0].broken_off()):
+        yield f"{place.place}: the file ends {place.note}; it may have been cut off"
+    if settings.reviews and settings.reviews.data["notes"]:
+        yield from (f"{note['by']}: {note['note']}" for note in settings.reviews.notes(entry.id, artifact.digest()))
+
+
+def _result(rule: Rule, outcome: Outcome, mark: Mark, explain: bool) -> RuleResult:
+    wants_evidence = explain or outcome.status != "pass" or not rule.is_gate
     return RuleResult(
         id=rule.id,
         status="fail" if outcome.status == "unmatched" else outcome.status,
-        points=int(holds),
-        max_points=1,
+        points=mark.points,
+        max_points=mark.max_points,
         message=outcome.message or rule.check.wants,
-        evidence=tuple(islice(outcome.evidence, MAX_EVIDENCE)) if explain or not holds else (),
+        evidence=tuple(islice(outcome.evidence, MAX_EVIDENCE)) if wants_evidence else (),
         description=rule.spec.get("description"),
         hint=rule.spec.get("hint"),
+        group=rule.spec.get("group"),
+        penalty=rule.spec.get("penalty"),
+        charged=mark.charged,
+        ratings=outcome.ratings,
     )

@@ -1,11 +1,120 @@
-"""From the outcomes of rules to a score and a status."""
+"""From the outcomes of rules to a score and a status, in exact arithmetic."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from htmleval.rules import Outcome, Rule, Spec
 from htmleval.verdict import Status
 
+if TYPE_CHECKING:
+    from fractions import Fraction
 
-def worst(statuses: Sequence[Status]) -> Status:
+_DEFAULT_THRESHOLD = 0.8
+
+
+class Mark(NamedTuple):
+    """What one rule adds to the score."""
+
+    points: float
+    max_points: float
+    charged: float = 0
+
+
+class Score(NamedTuple):
+    status: Status
+    score: float
+    max_score: float
+    threshold: float
+    band: str | None
+    groups: dict[str, dict[str, float]]
+    marks: list[Mark]
+
+
+_HELD, _BROKEN = Mark(1, 1), Mark(0, 1)
+
+
+def worst(statuses: Sequence[str]) -> Status:
     """A failure decides the matter; short of one, a check that did not run keeps it open."""
-    order: tuple[Status, ...] = ("fail", "error", "pending")
-    return next((status for status in order if status in statuses), "pass")
+    if "fail" in statuses or "unmatched" in statuses:
+        return "fail"
+    return "error" if "error" in statuses else "pending" if "pending" in statuses else "pass"
+
+
+def score(spec: Spec, rules: Sequence[Rule], outcomes: Sequence[Outcome]) -> Score:
+    if any(rule.max_points for rule in rules):
+        return _with_points(spec, rules, outcomes)
+    # Nothing but gates: each scores one, and all must hold.
+    statuses = [outcome.status for outcome in outcomes]
+    marks = [_HELD if status == "pass" else _BROKEN for status in statuses]
+    held, undecided = statuses.count("pass"), statuses.count("error") + statuses.count("pending")
+    band = _band(spec, held, held + undecided, len(rules))
+    return Score(worst(statuses), held, len(rules), 1, band, _groups(rules, marks), marks)
+
+
+def _with_points(spec: Spec, rules: Sequence[Rule], outcomes: Sequence[Outcome]) -> Score:
+    pairs = list(zip(rules, outcomes, strict=True))
+    marks = [_mark(rule, outcome) for rule, outcome in pairs]
+    maximum = _total(mark.max_points for mark in marks)
+    net = _total(mark.points for mark in marks) - _total(mark.charged for mark in marks)
+    # The worst and the best that the undecided rules could still bring.
+    undecided = [
+        (rule, outcome) for rule, outcome in pairs if outcome.status in ("error", "pending") and not rule.is_gate
+    ]
+    lowest = net + _total(min(rule.check.level_points, default=0) for rule, _ in undecided)
+    lowest = max(lowest - _total(rule.spec.get("penalty", 0) for rule, _ in undecided), _exact(0))
+    highest = max(net + _total(rule.max_points for rule, _ in undecided), _exact(0))
+    threshold = spec.get("threshold", _DEFAULT_THRESHOLD)
+    needed = _exact(threshold) * maximum
+    deciding: list[str] = [outcome.status for rule, outcome in pairs if rule.is_gate]
+    if highest < needed:
+        deciding.append("fail")
+    elif lowest < needed:
+        deciding += [outcome.status for _, outcome in undecided]
+    band = _band(spec, lowest, highest, maximum)
+    return Score(
+        worst(deciding), _plain(max(net, _exact(0))), _plain(maximum), threshold, band, _groups(rules, marks), marks
+    )
+
+
+def _mark(rule: Rule, outcome: Outcome) -> Mark:
+    earned = rule.max_points if outcome.status == "pass" else 0
+    if rule.check.level_points:
+        earned = outcome.points or 0
+    return Mark(earned, rule.max_points, rule.spec.get("penalty", 0) if outcome.status == "fail" else 0)
+
+
+def _band(spec: Spec, lowest: Any, highest: Any, maximum: Any) -> str | None:
+    """None while undecided rules could still move the score into another band."""
+    if "bands" not in spec:
+        return None
+    bands = sorted(spec["bands"], key=lambda band: -band["min"])
+    low, high = (next((b["label"] for b in bands if s >= _exact(b["min"]) * maximum), None) for s in (lowest, highest))
+    return low if low == high else None
+
+
+def _groups(rules: Sequence[Rule], marks: Sequence[Mark]) -> dict[str, dict[str, float]]:
+    members: dict[str, list[Mark]] = {}
+    for rule, mark in zip(rules, marks, strict=True):
+        if "group" in rule.spec:
+            members.setdefault(rule.spec["group"], []).append(mark)
+    groups = {}
+    for name, group in members.items():
+        earned, maximum, charged = (_total(column) for column in zip(*group, strict=True))
+        totals = {"score": max(earned - charged, _exact(0)), "maxScore": maximum, "earned": earned, "charged": charged}
+        groups[name] = {key: _plain(value) for key, value in totals.items()}
+    return groups
+
+
+def _exact(number: float) -> "Fraction":
+    """0.8 as the author wrote it, not as the float just above it."""
+    from fractions import Fraction
+
+    return Fraction(str(number))
+
+
+def _total(numbers: Any) -> "Fraction":
+    return sum(map(_exact, numbers), _exact(0))
+
+
+def _plain(number: "Fraction") -> float:
+    return int(number) if number == int(number) else float(number)

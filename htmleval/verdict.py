@@ -43,8 +43,24 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Rating:
+    """A level that was picked by "mentor", "self" or "judge". `quotes` is the evidence that they gave."""
+
+    by: str
+    level: int
+    label: str | None
+    points: float | None
+    note: str
+    quotes: tuple[str, ...]
+
+    def to_dict(self) -> Json:
+        named = _present(label=self.label, points=self.points)
+        return {"by": self.by, "level": self.level, **named, "note": self.note, "quotes": list(self.quotes)}
+
+
+@dataclass(frozen=True)
 class RuleResult:
-    """How one rule came out. `penalty` is what it cost: 0 where it has a penalty that was not charged."""
+    """How one rule came out. `penalty` is what failing it costs, and `charged` what it did cost."""
 
     id: str
     status: Status
@@ -56,6 +72,8 @@ class RuleResult:
     hint: str | None = None
     group: str | None = None
     penalty: float | None = None
+    charged: float = 0
+    ratings: tuple[Rating, ...] = ()  # the one that counts comes first
 
     def to_dict(self) -> Json:
         data: Json = {
@@ -66,8 +84,12 @@ class RuleResult:
             "message": self.message,
             "evidence": [place.to_dict() for place in self.evidence] if self.evidence else [],
         }
-        if self.description or self.hint or self.group or self.penalty is not None:
-            data |= _present(description=self.description, hint=self.hint, group=self.group, penalty=self.penalty)
+        if self.description or self.hint or self.group:
+            data |= _present(description=self.description, hint=self.hint, group=self.group)
+        if self.penalty is not None:
+            data |= {"penalty": self.penalty, "charged": self.charged}
+        if self.ratings:
+            data["ratings"] = [rating.to_dict() for rating in self.ratings]
         return data
 
 
@@ -93,6 +115,11 @@ class Verdict:
     @property
     def passed(self) -> bool:
         return self.status == "pass"
+
+    @property
+    def _is_scored(self) -> bool:
+        """Whether there is more to it than gates."""
+        return bool(self.threshold != 1 or self.groups or any(r.max_points != 1 or r.ratings for r in self.rules))
 
     def to_dict(self) -> Json:
         return {

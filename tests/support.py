@@ -53,3 +53,9 @@ def write_suite(folder, *rules, files=None, top=None, **entry):
     evals = [{"id": "e", "prompt": "Do it.", "rules": list(rules), **entry}]
     data = {"schemaVersion": 1, "evals": evals, **(top or {})}
     return write_files(folder, {"prompts.json": json.dumps(data, indent=1), **(files or {})}) / "prompts.json"
+
+
+def running(marker):
+    """The command lines of living processes that contain `marker`."""
+    listing = subprocess.run(["ps", "-eww", "-o", "args"], capture_output=True, text=True, check=True).stdout
+    return [line for line in listing.splitlines() if marker in line]

@@ -2,21 +2,21 @@
 
 import os
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
 from htmleval.artifact.comments import SCRIPT_LANGUAGES, STYLE_LANGUAGES, find_lexer
 from htmleval.artifact.decoding import check_size, read_text
 from htmleval.artifact.document import Code, Document
+from htmleval.artifact.folder import PAGE_ENDINGS, PROSE_ENDINGS, Folder, ending, list_files
+from htmleval.artifact.model import Artifact
 from htmleval.artifact.page import Page
 from htmleval.artifact.prose import Prose
 from htmleval.artifact.reply import Reply, is_whole_document, starts_with_markup
 from htmleval.artifact.source import Source
 
-PAGE_ENDINGS = frozenset({"html", "htm", "xhtml", "svg"})
-PROSE_ENDINGS = frozenset({"md", "markdown", "mdx", "txt"})
+_TEMPLATE_ENDINGS = ("vue", "svelte", "astro", "php", "erb", "njk", "jinja", "j2", "hbs", "twig", "liquid", "xml")
 _NOT_BLANK = re.compile(r"[^\s\u200b-\u200f\u2060\ufeff]")
 
 
@@ -28,23 +28,14 @@ class Shape(NamedTuple):
     last_fence_only: bool = False
 
 
-@dataclass(frozen=True)
-class Artifact:
-    """What rules are given. `rejection` says why there is nothing to grade, where that is so."""
-
-    name: str
-    documents: Sequence[Document]
-    rejection: str | None = None
-    path: Path | None = None
-
-
-def ending(name: str) -> str:
-    return os.path.splitext(name)[1][1:].lower()
-
-
-def from_path(path: Path, shape: Shape, name: str | None = None) -> Artifact:
+def from_path(path: Path, shape: Shape, name: str | None = None, off_limits: Collection[str] = ()) -> Artifact:
+    """`off_limits` holds the real paths of files that a folder's rules must not read."""
     name = name or str(path)
-    return _single(Source(name, read_text(path, name)), ending(path.name), shape, path)
+    if not os.path.isdir(path):
+        return _single(Source(name, read_text(path, name)), path.name, shape, path)
+    files, folder = list_files(path, name, off_limits), Folder(path, name)
+    is_empty = all((document := folder.document(file)) and _is_blank(document) for file in files)
+    return Artifact(name, files, files, folder.document, "the folder is empty" if is_empty else None, path, True)
 
 
 def from_text(text: str, shape: Shape, name: str, filename: str | None = None) -> Artifact:
@@ -55,18 +46,25 @@ def from_text(text: str, shape: Shape, name: str, filename: str | None = None) -
         data = text.removeprefix("\ufeff").encode("utf-8", "replace")
         check_size(len(data), name)
         text = data.decode("utf-8")
-    return _single(Source(name, text), ending(filename or ""), shape, None)
+    return _single(Source(name, text), filename or "", shape, None)
 
 
-def _single(source: Source, suffix: str, shape: Shape, path: Path | None) -> Artifact:
-    document, rejection = _read(source, suffix, shape)
-    if not rejection and not _NOT_BLANK.search(document.content.text):
+def _is_blank(document: Document) -> bool:
+    return not _NOT_BLANK.search(document.content.text)
+
+
+def _single(source: Source, filename: str, shape: Shape, path: Path | None) -> Artifact:
+    document, rejection = _read(source, ending(filename), shape)
+    if not rejection and _is_blank(document):
         rejection = "the candidate is blank"
-    return Artifact(source.name, [document], rejection, path)
+    if document.kind == "page" and ending(filename) in ("", *PROSE_ENDINGS):
+        filename = "index.html"  # what globs and commands call the page in a reply
+    files = (os.path.basename(filename) or "answer.md",)
+    return Artifact(source.name, files, files, lambda _: document, rejection, path)
 
 
 def _read(source: Source, suffix: str, shape: Shape) -> tuple[Document, str | None]:
-    if suffix in PAGE_ENDINGS:
+    if suffix in PAGE_ENDINGS or (shape.wants_page and suffix in _TEMPLATE_ENDINGS):
         if is_whole_document(source.text) or not (reply := Reply(source)).is_fenced:
             return Page(source), None
         return _page_of(source, reply, shape._replace(wants_page=True))
@@ -85,7 +83,9 @@ def _page_of(source: Source, reply: Reply, shape: Shape) -> tuple[Document, str 
     if markup is not None:
         return Page(source, markup, reply), None
     holds_no_page = shape.wants_page and _NOT_BLANK.search(source.text)
-    return Prose(source, reply), "the reply holds no page: no HTML fence and no markup" if holds_no_page else None
+    labels = ", ".join(sorted({fence.language[:20] for fence in reply.fences if fence.language})[:5])
+    cause = f"its fences are {labels}, not html" if labels else "no HTML fence and no markup"
+    return Prose(source, reply), f"the reply holds no page: {cause}" if holds_no_page else None
 
 
 def _is_code(suffix: str) -> bool:

@@ -78,7 +78,7 @@ def create(folder: Path, page_path: Path | None = None) -> list[Path]:
         "prompts.schema.json": SCHEMA_PATH.read_bytes(),
         "checklist.md": _CHECKLIST.encode(),
         reference: content,
-        fixture: cut_off(page).content,
+        fixture: cut_off(page).artifact(_SHAPE).documents[0].source.raw.encode(),
     }
     if page_path and (folder / reference).resolve() == page_path.resolve():
         del files[reference]

@@ -22,13 +22,16 @@ COMMANDS = {
     "checklist": "checklist",
     "init": "init",
     "audit": "audit",
+    "review": "review",
     "mcp": "mcp",
     "hook": "hook",
 }
 RESERVED = frozenset(
     {"grade", "list", "show", "checklist", "init", "audit", "review", "batch", "run", "report", "mcp", "hook"}
 )
-_SWITCHES = frozenset({"--all", "--explain", "--strict", "--help", "--version", "--self-check", "--require-isolation"})
+_SWITCHES = frozenset(
+    {"--all", "--explain", "--strict", "--help", "--version", "--no-judge-cache", "--self-check", "--require-isolation"}
+)
 
 _HELP = """\
 Usage: htmleval EVAL CANDIDATE...   grade files, folders or - (stdin)

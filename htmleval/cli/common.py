@@ -3,7 +3,7 @@
 import contextlib
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
@@ -13,6 +13,7 @@ import click
 from htmleval.artifact import Artifact, Shape, from_path, from_text
 from htmleval.artifact.decoding import decode, read_stream
 from htmleval.cli import RESERVED, complain, silence_stdout
+from htmleval.engines.settings import Settings, choose_judge
 from htmleval.errors import SuiteError, UsageError
 from htmleval.reports import Style, render
 from htmleval.suite import Definition, read_suite
@@ -39,6 +40,35 @@ suite_options = options(
     click.option("--suite", metavar="PATH|builtin", help="Default: $HTMLEVAL_SUITE, else the nearest prompts.json."),
     click.option("--match", type=click.Choice(["dom", "source"]), help="source: the four lists match the raw file."),
 )
+
+
+judge_options = options(
+    click.option("--judge-url", metavar="URL", help="An OpenAI-compatible server for rated rules."),
+    click.option("--judge-model", metavar="NAME", help="Its model. The key is $HTMLEVAL_JUDGE_API_KEY."),
+    click.option("--judge-command", metavar="COMMAND", help="Or a command: prompt on stdin, reply on stdout."),
+    click.option("--judge-timeout", type=click.FloatRange(0, min_open=True), metavar="S", help="Default: 120."),
+    click.option("--judge-max-chars", type=click.IntRange(1), metavar="N", help="Refuse larger work. Default: 200000."),
+    click.option("--no-judge-cache", is_flag=True, help="Ask again, even what was asked before."),
+)
+grading_options = options(
+    judge_options,
+    click.option("--reviews", type=click.Path(path_type=Path), metavar="FILE", help="Ratings from htmleval review."),
+)
+
+
+def settings_from(given: Mapping[str, Any]) -> Settings:
+    """From the values of `judge_options` or `grading_options`."""
+    judge = choose_judge(
+        **{name: given[f"judge_{name}"] for name in ("url", "model", "command", "timeout")},
+        max_characters=given["judge_max_chars"],
+        cache=not given["no_judge_cache"],
+    )
+    settings = Settings(judge=judge)
+    if given.get("reviews"):
+        from htmleval.engines.reviews import Reviews
+
+        settings = settings._replace(reviews=Reviews(given["reviews"]))
+    return settings
 
 
 def output_options(formats: Iterable[str] = ("text", "json")) -> Callable[[F], F]:

@@ -1,10 +1,21 @@
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 
 from htmleval.cli import COMMANDS
-from htmleval.cli.common import open_suite, output_options, read_candidate, report, style_for, suite_options, writer
+from htmleval.cli.common import (
+    grading_options,
+    open_suite,
+    output_options,
+    read_candidate,
+    report,
+    settings_from,
+    style_for,
+    suite_options,
+    writer,
+)
 from htmleval.errors import CandidateError, UsageError, did_you_mean
 from htmleval.grading import grade
 from htmleval.reports import FORMATS
@@ -16,6 +27,7 @@ from htmleval.verdict import Problem, Record
 @click.argument("eval_id", metavar="EVAL")
 @click.argument("candidates", metavar="CANDIDATE...", nargs=-1)
 @click.option("--explain", is_flag=True, help="Show what was graded: the artifact, its reader text and every rule.")
+@grading_options
 @suite_options
 @output_options(FORMATS)
 def command(
@@ -26,6 +38,7 @@ def command(
     match: str | None,
     format_name: str,
     output: Path | None,
+    **grading: Any,
 ) -> int:
     """Grade files, folders or - (stdin) against one eval."""
     if not candidates:
@@ -34,7 +47,8 @@ def command(
         raise UsageError("stdin can be read only once. Give - once.")
     definition = open_suite(suite, match)
     entry = definition.eval(eval_id)
-    with writer(output, [*candidates, *definition.all_files]) as write:
+    settings = settings_from(grading)._replace(explain=explain)
+    with writer(output, [*candidates, *definition.all_files, grading["reviews"] or ""]) as write:
 
         def records() -> Iterator[Record]:
             for candidate in candidates:
@@ -42,7 +56,7 @@ def command(
                     artifact = read_candidate(candidate, entry.shape)
                     if explain and format_name == "text":
                         write("".join(line + "\n" for line in explanation(artifact)))
-                    yield grade(entry, artifact, explain=explain)
+                    yield grade(entry, artifact, settings)
                 except CandidateError as error:
                     yield Problem(candidate, str(error), entry.id)
 

@@ -1,9 +1,20 @@
 import os
 from pathlib import Path
+from typing import Any
 
 import click
 
-from htmleval.cli.common import open_suite, output_options, report, style_for, suite_options, tag_option, writer
+from htmleval.cli.common import (
+    grading_options,
+    open_suite,
+    output_options,
+    report,
+    settings_from,
+    style_for,
+    suite_options,
+    tag_option,
+    writer,
+)
 from htmleval.errors import UsageError
 from htmleval.proof.expectations import prove
 from htmleval.reports import FORMATS
@@ -14,6 +25,7 @@ from htmleval.reports import FORMATS
 @click.argument("eval_ids", metavar="[EVAL]...", nargs=-1)
 @click.option("--strict", is_flag=True, help="Fail an eval that would be skipped.")
 @tag_option
+@grading_options
 @suite_options
 @output_options(FORMATS)
 def command(
@@ -24,6 +36,7 @@ def command(
     match: str | None,
     format_name: str,
     output: Path | None,
+    **grading: Any,
 ) -> int:
     """Prove the suite: fixtures are rejected, references are accepted, source checks hold."""
     in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
@@ -35,11 +48,12 @@ def command(
     ):
         eval_ids = eval_ids[:-1]  # scripts written for the RenDS grader pass a folder, which it ignored too
     evals = definition.choose(eval_ids, tags)
+    settings = settings_from(grading)
     with writer(output, definition.all_files) as write:
         style = style_for(output)._replace(
             base=os.path.relpath(definition.setup.root), suite_file=definition.label(definition.path)
         )
-        code = report(prove(definition, evals, strict=strict), format_name, write, style)
+        code = report(prove(definition, evals, settings, strict=strict), format_name, write, style)
     if code == 0 and not definition.source_checks and not any(entry.references or entry.fixtures for entry in evals):
         raise UsageError("nothing to grade: no chosen eval has a referenceFile or a fixture. Add one.")
     return code

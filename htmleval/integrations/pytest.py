@@ -7,6 +7,7 @@ from typing import Any
 
 import pytest
 
+from htmleval.engines.settings import Settings, choose_judge
 from htmleval.errors import HtmlevalError
 from htmleval.proof.expectations import proofs
 from htmleval.reports import Style
@@ -65,7 +66,7 @@ class _SuiteFile(pytest.File):
             suite = read_suite(self.path)
         except HtmlevalError as error:
             raise self.CollectError(str(error)) from None
-        for name, prove in proofs(suite, suite.choose()):
+        for name, prove in proofs(suite, suite.choose(), Settings(judge=choose_judge())):
             yield _Proof.from_parent(self, name=name, prove=prove)
 
 

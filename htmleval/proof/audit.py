@@ -1,13 +1,15 @@
 """The audit: attack an eval with cheats, harmless rewrites and damaged references."""
 
+import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from htmleval.artifact import Artifact, Page, from_path
-from htmleval.artifact.loading import ending
+from htmleval.artifact.folder import ending
 from htmleval.grading import Eval, grade
+from htmleval.proof import folders
 from htmleval.proof.cheats import cheats, cut_off
 from htmleval.proof.damage import deletions, wreckage
 from htmleval.proof.drafting import guard, suggestions
@@ -16,6 +18,8 @@ from htmleval.proof.variant import Variant
 from htmleval.rules import Context, RuleError, Setup, build_rule, evaluate
 from htmleval.suite import Definition
 from htmleval.verdict import Json, Verdict, json_line
+
+_LEFT_OUT = ("command", "rating")  # they would run code, or call a model, for every attack
 
 
 class Finding(NamedTuple):
@@ -54,8 +58,13 @@ def coverage(audits: Sequence[Audit]) -> float | None:
 
 
 def audit_eval(suite: Definition, entry: Eval) -> Audit:
-    auditor = _Auditor(suite, entry)
-    auditor.run()
+    left_out = [rule.id for rule in entry.rules if any(member.kind in _LEFT_OUT for member in rule.family())]
+    kept = tuple(rule for rule in entry.rules if rule.id not in left_out)
+    auditor = _Auditor(suite, replace(entry, rules=kept))
+    if left_out:
+        auditor.result.notes.append(f"command and rating rules are left out of the audit: {', '.join(left_out)}")
+    if kept:
+        auditor.run()
     return auditor.result
 
 
@@ -117,7 +126,14 @@ class _Auditor:
         return verdict
 
     def _grade(self, variant: Variant, like: Artifact | None = None) -> Verdict:
-        return self._graded(replace(variant.artifact(self.entry.shape), path=like.path if like else None))
+        if not isinstance(variant.content, bytes):
+            with tempfile.TemporaryDirectory(prefix="htmleval-") as scratch:
+                return self._graded(from_path(variant.save(Path(scratch)), self.entry.shape, variant.name))
+        artifact = variant.artifact(self.entry.shape)
+        if like := like or next(iter(self.references), None):  # its name and its neighbours, for globs and browsers
+            document = artifact.documents[0]
+            artifact = replace(artifact, path=like.path, files=like.files, scope=like.files, load=lambda _: document)
+        return self._graded(artifact)
 
     def _failures(self, verdict: Verdict) -> set[str]:
         """A blank answer fails every rule without running one, which proves nothing about them."""
@@ -139,22 +155,37 @@ class _Auditor:
         return verdict.passed
 
     def _try_cheats(self, good: Sequence[Artifact]) -> None:
+        if self.references and self.references[0].is_folder:
+            for variant in folders.cheats(self.entry, self.references[0]):
+                if self._grade(variant).passed:
+                    self._hole(variant, None)
+            return
         model = next((reference.documents[0] for reference in [*good, *self.references]), None)
         others = [cut_off(page) for reference in good[1:] if isinstance(page := reference.documents[0], Page)]
         for variant in [*cheats(self.entry, model), *others]:
             if self._grade(variant).passed:
                 bad = variant.artifact(self.entry.shape)
-                rule = closing_rule(suggestions(model), good, bad) if model else None
-                message = f"a cheat is accepted: {variant.description}"
-                self.result.findings.append(Finding(self.entry.id, "hole", variant.name, message, variant, rule))
+                self._hole(variant, closing_rule(suggestions(model), good, bad) if model else None)
+
+    def _hole(self, variant: Variant, rule: Json | None) -> None:
+        message = f"a cheat is accepted: {variant.description}"
+        self.result.findings.append(Finding(self.entry.id, "hole", variant.name, message, variant, rule))
 
     def _try_rewrites(self, reference: Artifact) -> None:
-        for variant in rewrites(self.entry, reference.documents[0], ending(reference.name) or "txt"):
+        if reference.is_folder:
+            variants = folders.rewrites(self.entry, reference)
+        else:
+            variants = rewrites(self.entry, reference.documents[0], ending(reference.name) or "txt")
+        for variant in variants:
             if (verdict := self._grade(variant, reference)).status == "fail":
                 message = f"{reference.name}, {variant.description}, is rejected: {_reasons(verdict)}"
                 self.result.findings.append(Finding(self.entry.id, "brittle", variant.name, message, variant))
 
     def _try_damage(self, reference: Artifact, good: Sequence[Artifact]) -> None:
+        if reference.is_folder:
+            for variant in folders.wreckage(reference):
+                self._failures(self._grade(variant))
+            return
         document = reference.documents[0]
         already = {rule.id for rule in self._graded(reference).rules if rule.status == "fail"}
         for element, variant in deletions(document) if isinstance(document, Page) else ():

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from htmleval.artifact import Shape, from_path
 from htmleval.engines.process import run
+from htmleval.engines.settings import Settings
 from htmleval.errors import CandidateError
-from htmleval.grading import Eval, Fixture, grade, result_of
-from htmleval.rules import Context, Rule, evaluate
+from htmleval.grading import Eval, Fixture, grade
+from htmleval.rules import Rule
 from htmleval.scoring import worst
 from htmleval.suite import Definition
 from htmleval.verdict import Evidence, Expectation, Problem, Record, RuleResult, Skip, SourceCheck, Status, Verdict
@@ -18,19 +19,25 @@ _REGRESSION_SCRIPT = "regression-checks.mjs"
 _REGRESSION_SECONDS = 120
 
 
-def prove(suite: Definition, evals: Sequence[Eval], *, strict: bool = False) -> Iterator[Record]:
-    return (proof() for _, proof in proofs(suite, evals, strict=strict))
+def prove(suite: Definition, evals: Sequence[Eval], settings: Settings, *, strict: bool = False) -> Iterator[Record]:
+    return (proof() for _, proof in proofs(suite, evals, settings, strict=strict))
 
 
 def proofs(
-    suite: Definition, evals: Sequence[Eval], *, strict: bool = False
+    suite: Definition, evals: Sequence[Eval], settings: Settings, *, strict: bool = False
 ) -> Iterator[tuple[str, Callable[[], Record]]]:
     """Each step by name, not yet taken."""
     for entry in evals:
         for fixture in entry.fixtures:
-            yield f"{entry.id} rejects {suite.label(fixture.path)}", partial(_prove_file, suite, entry, fixture, strict)
+            yield (
+                f"{entry.id} rejects {suite.label(fixture.path)}",
+                partial(_prove_file, suite, entry, fixture, settings, strict),
+            )
         for reference in entry.references:
-            yield f"{entry.id} accepts {suite.label(reference)}", partial(_prove_file, suite, entry, reference, strict)
+            yield (
+                f"{entry.id} accepts {suite.label(reference)}",
+                partial(_prove_file, suite, entry, reference, settings, strict),
+            )
         if not entry.references:
             yield entry.id, partial(Skip, entry.id, "no referenceFile", "fail" if strict else "pass")
     for path, rule in suite.source_checks:
@@ -40,11 +47,11 @@ def proofs(
         yield script.name, lambda: SourceCheck(suite.label(script), _run_script(script, suite.setup.root))
 
 
-def _prove_file(suite: Definition, entry: Eval, file: Fixture | Path, strict: bool) -> Record:
+def _prove_file(suite: Definition, entry: Eval, file: Fixture | Path, settings: Settings, strict: bool) -> Record:
     """A path is a reference."""
     path = file.path if isinstance(file, Fixture) else file
     try:
-        verdict = grade(entry, from_path(path, entry.shape, suite.label(path)))
+        verdict = grade(entry, from_path(path, entry.shape, suite.label(path)), settings)
     except CandidateError as error:
         return Problem(suite.label(path), str(error), entry.id)
     outcome = _rejection(verdict, file.breaks) if isinstance(file, Fixture) else _acceptance(verdict)
@@ -68,7 +75,8 @@ def _rejection(verdict: Verdict, breaks: Sequence[str]) -> Expectation:
 
 def _source_check(rule: Rule, path: Path, name: str) -> Record:
     try:
-        return SourceCheck(name, result_of(rule, evaluate(rule, from_path(path, Shape(), name), Context())))
+        verdict = grade(Eval(rule.id, "", (rule,), {}, {}), from_path(path, Shape(), name))
+        return SourceCheck(name, verdict.rules[0])
     except CandidateError as error:
         return Problem(name, str(error))
 

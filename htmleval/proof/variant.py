@@ -1,7 +1,7 @@
 """A file made up to test an eval, and helpers for making one."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,20 +14,22 @@ class Variant(NamedTuple):
     name: str
     description: str
     ending: str
-    content: bytes
+    content: bytes | Mapping[str, bytes]  # a file, or a folder's files
 
     @classmethod
     def of(cls, name: str, description: str, ending: str, text: str) -> "Variant":
         return cls(name, description, ending, text.encode("utf-8", "replace"))
 
     def artifact(self, shape: Shape) -> Artifact:
+        assert isinstance(self.content, bytes)
         filename = f"{self.name}.{self.ending}"
         return from_text(decode(self.content, filename), shape, filename, filename)
 
     def save(self, stem: Path) -> Path:
-        path = stem.with_name(f"{stem.name}.{self.ending}")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(self.content)
+        path = stem.with_name(f"{stem.name}.{self.ending}") if isinstance(self.content, bytes) else stem
+        for name, content in ({"": self.content} if isinstance(self.content, bytes) else self.content).items():
+            (path / name).parent.mkdir(parents=True, exist_ok=True)
+            (path / name).write_bytes(content)
         return path
 
 

@@ -34,7 +34,8 @@ def detail_lines(shown: Json) -> Iterator[str]:
         yield from (f"  | {line}".rstrip() for line in lines((given["content"] or "(not text)").rstrip()))
     yield from ("", "Rules:")
     for rule in shown["rules"]:
-        yield one_line(f"  - {rule['id']}: {rule.get('description') or rule['wants']}")
+        terms = "; ".join(f"{key}: {rule[key]}" for key in ("files", "per", "points", "penalty") if key in rule)
+        yield one_line(f"  - {rule['id']}: {rule.get('description') or rule['wants']}" + (terms and f" ({terms})"))
         if rule.get("description"):
             yield one_line(f"    check: {rule['wants']}")
         if rule.get("hint"):

@@ -13,6 +13,8 @@ _PLACES_A_RULE = 3
 def feedback(verdict: Verdict, *, max_length: int = 8000) -> str:
     """The status, then each rule that does not hold: its id, the place, the cause and the hint."""
     shown = [header(verdict.status, verdict.eval, verdict.candidate, Style())]
+    if verdict._is_scored:
+        shown.append(f"  score: {verdict.score:g} of {verdict.max_score:g}, {verdict.threshold:.0%} to pass")
     shown += [f"  note: {one_line(note)[:300]}" for note in verdict.notes[:5]]
     failures = [rule for rule in verdict.rules if rule.status != "pass" and rule.message not in verdict.notes]
     for count, rule in enumerate(failures):

@@ -59,6 +59,10 @@ def record_lines(record: Record, style: Style) -> Iterator[str]:
 
 
 def verdict_lines(verdict: Verdict, style: Style) -> Iterator[str]:
+    if verdict._is_scored:
+        from htmleval.reports.scores import score_lines
+
+        yield from (f"  {line}".rstrip() for line in score_lines(verdict))
     for rule in verdict.rules:
         if rule.status != "pass" and rule.message not in verdict.notes:
             yield from rule_lines(rule)
@@ -98,6 +102,10 @@ def quoted(shown: Iterable[str]) -> Iterator[str]:
 
 def explanation(artifact: Artifact) -> Iterator[str]:
     """What was graded."""
+    if artifact.is_folder:
+        yield f"Graded as a folder: {one_line(artifact.name)}"
+        yield from quoted(one_line(f"{document.source.name} ({document.kind})") for document in artifact.documents)
+        return
     for document in artifact.documents:
         yield f"Graded as {document.kind}: {one_line(document.source.name)}"
         for part in [document, *getattr(document, "attached", ())]:

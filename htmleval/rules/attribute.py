@@ -43,7 +43,7 @@ def build(spec: Spec, setup: Setup) -> Check:
             f"missing attribute: {written}", written, artifact, setup, _similar(*wanted[0], artifact)
         )
 
-    return Check(run, f"has attribute {written}", needs_markup=True)
+    return Check(run, f"has attribute {written}", needs_markup=True, reads="pages")
 
 
 def _selector(name: str, value: str | None) -> str:

@@ -4,17 +4,21 @@ A kind is a module with `build(spec, setup) -> Check`. Building happens when the
 RuleError for a rule that cannot work; `Check.run(artifact, context)` then gives an Outcome.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal, NamedTuple
 
-from htmleval.artifact import Artifact, Page
+from htmleval.artifact import Artifact, Page, globs
 from htmleval.artifact.decoding import read_text
 from htmleval.artifact.tree import Tree
+from htmleval.engines.settings import Settings
 from htmleval.errors import CandidateError
-from htmleval.verdict import Evidence, Status
+from htmleval.verdict import Evidence, Rating, Status
 
 Spec = Mapping[str, Any]
 
@@ -32,6 +36,8 @@ class Outcome(NamedTuple):
     status: Status | Literal["unmatched"]
     message: str = ""
     evidence: Iterable[Evidence] = ()
+    points: float | None = None  # of the level that was chosen
+    ratings: tuple[Rating, ...] = ()
 
 
 def held(evidence: Iterable[Evidence] = ()) -> Outcome:
@@ -42,11 +48,32 @@ def failed(message: str, evidence: Iterable[Evidence] = ()) -> Outcome:
     return Outcome("fail", message, evidence)
 
 
+# The first of these that any child has is the result.
+_PRECEDENCE = {
+    "all": ("fail", "unmatched", "error", "pending", "pass"),
+    "any": ("pass", "error", "pending", "unmatched", "fail"),
+}
+
+
+def combine(kind: str, outcomes: Sequence[Outcome]) -> Outcome:
+    leader = min(outcomes, key=lambda outcome: _PRECEDENCE[kind].index(outcome.status))
+    deciding = [outcome for outcome in outcomes if outcome.status == leader.status]
+    messages = list(dict.fromkeys(outcome.message for outcome in deciding if outcome.message))
+    lead = "no alternative holds: " if kind == "any" and leader.status == "fail" and len(messages) > 1 else ""
+    evidence = chain.from_iterable([outcome.evidence for outcome in deciding])
+    ratings = tuple(rating for outcome in outcomes for rating in outcome.ratings)
+    return Outcome(leader.status, lead + "; ".join(messages[:5]), evidence, ratings=ratings)
+
+
 @dataclass
 class Context:
     """What the rules of one grading share."""
 
+    eval_id: str = ""
+    settings: Settings = field(default_factory=Settings)
     notes: list[str] = field(default_factory=list)
+    cleanup: ExitStack = field(default_factory=ExitStack)
+    scratch: Path | None = None  # the copy that commands run in
 
 
 class Check(NamedTuple):
@@ -54,6 +81,8 @@ class Check(NamedTuple):
     wants: str  # what must be so, for people: "has component kit-card"
     needs_markup: bool = False
     children: tuple["Rule", ...] = ()
+    reads: Literal["text", "pages", "any file", "nothing"] = "text"  # where there is none, the rule is unmatched
+    level_points: tuple[float, ...] = ()
 
 
 def _no_library(rule_id: str) -> "Rule":
@@ -65,6 +94,7 @@ class Setup:
     """What a kind may ask of the suite while it builds a rule."""
 
     root: Path
+    folder: Path | None = None  # of the suite file, where that is not the root
     validated: bool = False  # this very suite loaded before, so slow checks of its text can be skipped
     suggest_source_match: bool = False
     library: Callable[[str], "Rule"] = _no_library
@@ -86,6 +116,15 @@ class Rule:
     kind: str
     spec: Spec
     check: Check
+    files: tuple[str, ...] = ()
+
+    @cached_property
+    def max_points(self) -> float:
+        return max(self.check.level_points, default=self.spec.get("points", 0))  # type: ignore[no-any-return,unused-ignore]
+
+    @property
+    def is_gate(self) -> bool:
+        return not (self.check.level_points or "points" in self.spec or "penalty" in self.spec)
 
     @property
     def is_secret(self) -> bool:
@@ -104,3 +143,18 @@ def trees(artifact: Artifact) -> Iterator[Tree]:
     for document in pages or artifact.documents:
         if tree := document.tree:
             yield tree
+
+
+def listed(value: Any) -> list[Any]:
+    """For keys that take one value or a list."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def check_glob(glob: str) -> str:
+    try:
+        alternatives = globs.expand(glob)
+    except ValueError as error:
+        raise RuleError(f"{error}. Use a * instead.") from None
+    if glob.startswith("/") or any(".." in segments for segments in alternatives):
+        raise RuleError(f'"{glob}" leads out of the candidate. Write it relative to the candidate\'s folder.')
+    return glob

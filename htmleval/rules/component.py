@@ -27,7 +27,7 @@ def build(spec: Spec, setup: Setup) -> Check:
                 return held(map(tree.evidence, [found]))
         return missing_literal(f"missing component: {name}", name, artifact, setup, _similar(name, artifact))
 
-    return Check(run, f"has component {name}", needs_markup=True)
+    return Check(run, f"has component {name}", needs_markup=True, reads="pages")
 
 
 def _similar(name: str, artifact: Artifact) -> Iterator[Evidence]:

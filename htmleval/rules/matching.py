@@ -78,7 +78,7 @@ def build_check(spec: Spec, query: str, find: Callable[[Tree], list[Match]]) -> 
         amount = "" if count == (1, None) else f"{count} "
         return missing(f"missing element: {amount}{subject}", _closest(dropped))
 
-    return Check(run, f"has {count} {subject}", needs_markup=count.least > 0)
+    return Check(run, f"has {count} {subject}", needs_markup=count.least > 0, reads="pages")
 
 
 def _objection(spec: Spec, tree: Tree, names: Names, match: Match) -> str | None:

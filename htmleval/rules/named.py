@@ -22,4 +22,4 @@ def build(spec: Spec, setup: Setup) -> Check:
         places = (tree.evidence(element) for tree, element in unnamed)
         return failed(f"no accessible name on {len(unnamed)} of {tags}: add a label, text, alt or aria-label", places)
 
-    return Check(run, f"every {selector} has an accessible name", needs_markup=True)
+    return Check(run, f"every {selector} has an accessible name", needs_markup=True, reads="pages")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from htmleval.artifact import Artifact
 from htmleval.artifact.tree import Tree
-from htmleval.errors import CheckError, did_you_mean
+from htmleval.errors import CandidateError, CheckError, did_you_mean
 from htmleval.rules.base import Check, Context, Outcome, RuleError, Setup, Spec, failed, held, trees
 from htmleval.verdict import Evidence
 
@@ -41,7 +41,8 @@ class Candidate:
 
     @cached_property
     def files(self) -> dict[str, "Candidate"]:
-        return {d.source.name: Candidate(Artifact(d.source.name, [d])) for d in self._artifact.documents}
+        artifact = self._artifact
+        return {name: Candidate(artifact.narrowed([name])) for name in artifact.scope if artifact.load(name)}
 
     @property
     def tree(self) -> Any:
@@ -93,7 +94,7 @@ def build(spec: Spec, setup: Setup) -> Check:
         candidate = Candidate(artifact)
         try:
             return _outcome(function(candidate), candidate, target)
-        except CheckError:
+        except (CheckError, CandidateError):
             raise
         except (Exception, SystemExit) as error:
             raise CheckError(f"{target} raised {_summary(error, path)}") from None

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from htmleval.artifact import Artifact, Code, Document, Page, globs
 from htmleval.artifact.declarations import flatten, parse_sheet, significant
-from htmleval.artifact.loading import PAGE_ENDINGS, ending
+from htmleval.artifact.folder import PAGE_ENDINGS, ending
 from htmleval.artifact.source import Source
 from htmleval.errors import MAX_EVIDENCE, CheckError, nearest
 from htmleval.rules.base import Check, Context, Outcome, RuleError, Setup, Spec, failed, held

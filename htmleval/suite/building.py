@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from htmleval.errors import MAX_JSON_NESTING, did_you_mean
 from htmleval.grading import Eval, Fixture
 from htmleval.rules import Rule, RuleError, Setup, Spec, build_rule
+from htmleval.rules.base import listed
 from htmleval.suite.problems import Fault, Place
 
 SHORTHANDS = {
@@ -26,10 +27,6 @@ class _AlreadyReported(Exception):
 class FileCheck(NamedTuple):
     path: Path
     rule: Rule
-
-
-def listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def choose_root(data: Spec, folder: Path) -> Path:
@@ -143,6 +140,11 @@ class Builder:
         is_whole = self._is_sound(place) and len(self.faults) == known_faults and None not in self.library.values()
         if is_whole and not rules and not spec.get("partial"):
             self._fault(place, f'"{spec["id"]}" has no rule, so it would accept anything. Add at least one.')
+        if is_whole and not spec.get("partial") and not any(rule.max_points for rule in rules.values()):
+            for rule in (rule for rule in rules.values() if not rule.is_gate):
+                self._fault(
+                    place, f'"{rule.id}" is scored, but this eval has no points to earn. Give some rule "points".'
+                )
         given = self._paths(spec, "inputFixture", place)
         fixtures = [Fixture(path) for path in given]
         for where, item in self._items(spec, "fixtures", place):

@@ -8,12 +8,15 @@ from pathlib import Path
 
 from htmleval.artifact import Artifact, from_path, from_text
 from htmleval.artifact.decoding import read_text
+from htmleval.engines.settings import Judge, Settings, choose_judge
 from htmleval.errors import CandidateError, UsageError, did_you_mean
 from htmleval.grading import Eval, grade
 from htmleval.rules import Rule, Setup, Spec
 from htmleval.suite.building import FileCheck
 from htmleval.suite.redaction import redact
 from htmleval.verdict import Verdict
+
+StrPath = str | os.PathLike[str]
 
 
 def input_text(path: Path) -> str | None:
@@ -79,7 +82,7 @@ class Definition:
         off_limits = [os.path.realpath(own) for own in self.own_files] if self.is_redacted else []
         if os.path.realpath(path) in off_limits:
             raise CandidateError(f"{path}: this file is part of the suite. Name your answer instead.")
-        return from_path(path, entry.shape)
+        return from_path(path, entry.shape, off_limits=off_limits)
 
     def label(self, path: Path) -> str:
         """A file's name as the suite writes it."""
@@ -119,12 +122,34 @@ class Suite:
         """The suite for an agent's own use, without its secret rules. Verdicts that lack one are `partial`."""
         return Suite(redact(self._definition))
 
-    def grade(self, eval_id: str, path: str | os.PathLike[str]) -> Verdict:
-        """Grade a file. Raises UsageError for an unknown eval and CandidateError for an unreadable file."""
-        entry = self._definition.eval(eval_id)
-        return grade(entry, self._definition.read(entry, Path(path)))
+    def grade(
+        self, eval_id: str, path: StrPath, *, judge: Judge | None = None, reviews: StrPath | None = None
+    ) -> Verdict:
+        """Grade a file or a folder. Raises UsageError for an unknown eval and CandidateError for an unreadable file.
 
-    def grade_text(self, eval_id: str, text: str, filename: str | None = None) -> Verdict:
+        `judge` defaults to the one that HTMLEVAL_JUDGE_* names, if any. `reviews` is a review file.
+        """
+        entry = self._definition.eval(eval_id)
+        return grade(entry, self._definition.read(entry, Path(path)), _settings(entry, judge, reviews))
+
+    def grade_text(
+        self,
+        eval_id: str,
+        text: str,
+        filename: str | None = None,
+        *,
+        judge: Judge | None = None,
+        reviews: StrPath | None = None,
+    ) -> Verdict:
         """Grade a reply or a page. The ending of `filename` decides how it is read; without one the content does."""
         entry = self._definition.eval(eval_id)
-        return grade(entry, from_text(text, entry.shape, filename or "<text>", filename))
+        artifact = from_text(text, entry.shape, filename or "<text>", filename)
+        return grade(entry, artifact, _settings(entry, judge, reviews))
+
+
+def _settings(entry: Eval, judge: Judge | None, reviews: StrPath | None) -> Settings:
+    if not entry.uses("rating"):
+        return Settings()
+    from htmleval.engines.reviews import Reviews
+
+    return Settings(judge=judge or choose_judge(), reviews=Reviews(Path(reviews)) if reviews else None)

@@ -3,12 +3,12 @@
 import contextlib
 import hashlib
 import json
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from htmleval.engines.storage import cache_folder
 from htmleval.errors import did_you_mean
 from htmleval.suite.problems import Fault
 from htmleval.version import __version__
@@ -18,11 +18,6 @@ if TYPE_CHECKING:
 
 SCHEMA_PATH = Path(__file__).with_name("schema.json")
 _TYPES = {"array": "a list", "object": "an object", "boolean": "true or false", "integer": "a whole number"}
-
-
-def cache_folder() -> Path:
-    base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return Path(os.environ.get("HTMLEVAL_CACHE") or Path(base, "htmleval"))
 
 
 def receipt(suite_hash: str, match: str) -> Path:

@@ -1,0 +1,38 @@
+"""An artifact: one file or a folder of them, and the part of it that a rule is looking at."""
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from htmleval.artifact.document import Document
+from htmleval.artifact.folder import file_digest
+
+
+@dataclass(frozen=True)
+class Artifact:
+    name: str
+    files: Sequence[str]  # every file, by the path that globs see
+    scope: Sequence[str]  # the files that a rule reads
+    load: Callable[[str], Document | None]  # None for a binary file
+    rejection: str | None = None  # why there is nothing to grade, where that is so
+    path: Path | None = None
+    is_folder: bool = False
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        return [document for name in self.scope if (document := self.load(name))]
+
+    def narrowed(self, scope: Sequence[str]) -> "Artifact":
+        return replace(self, scope=scope)
+
+    def digest(self) -> str:
+        """Of the files in scope. Line ends and encodings do not count, so a fresh checkout keeps its ratings."""
+        parts = []
+        for name in self.scope:
+            document = self.load(name)
+            content = document.source.text if document else file_digest((self.path or Path()) / name)
+            parts.append([name if self.is_folder else "", content])
+        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()

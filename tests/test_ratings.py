@@ -1,0 +1,123 @@
+"""The judge and human review."""
+
+import json
+
+import pytest
+from fake_model import serving
+from support import cli, json_lines, write_files, write_suite
+
+import htmleval
+
+LEVELS = [{"level": n, "label": label, "points": 5 * n} for n, label in ((1, "Weak"), (2, "Fair"), (3, "Strong"))]
+RULE = {"id": "depth", "files": "notes.md", "rating": {"question": "How deep?", "levels": LEVELS, "minLevel": 2}}
+WORK = {"work/notes.md": "Intro.\nA cache trades\nmemory for time.", "work/other.md": "Other."}
+
+
+def reply(level=3, quotes=("cache trades memory",)):
+    return json.dumps({"level": level, "reason": "Clear.", "quotes": quotes})
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.setenv("HTMLEVAL_CACHE", str(tmp_path / "cache"))
+    write_suite(tmp_path, RULE, files=WORK)
+    return tmp_path
+
+
+def judged(project, url, **settings):
+    judge = htmleval.Judge(url=url, model="m", **settings)
+    return htmleval.load_suite(project).grade("e", project / "work", judge=judge)
+
+
+@pytest.mark.parametrize(
+    ("script", "status", "score"),
+    [
+        ([reply()], "pass", 15),
+        ([reply(2)], "fail", 10),
+        ([429, 503, reply()], "pass", 15),
+        ([400, reply()], "pass", 15),
+        ([1.0, reply()], "pass", 15),
+        ([f"<think>{reply(3)}</think>\n```json\n{reply(1)}\n```"], "fail", 5),
+        ([f"<think>{reply(3)}</think>"], "error", 0),
+        ([f"It deserves level 3. It says {reply()} itself."], "error", 0),
+        ([reply(4)], "error", 0),
+        ([reply(True)], "error", 0),
+        ([reply(quotes=["never written"])], "error", 0),
+        (["{}"], "error", 0),
+        ([""], "error", 0),
+        ([429], "error", 0),
+        ([200], "error", 0),
+    ],
+)
+def test_judge_replies(project, script, status, score):
+    with serving(*script) as (url, _):
+        verdict = judged(project, url, timeout=0.5)
+    assert (verdict.status, verdict.score) == (status, score)
+
+
+def test_the_work_is_delimited_and_the_cache_keyed_on_it(project):
+    with serving(reply()) as (url, requests):
+        assert judged(project, url).rules[0].evidence[0].line == 2
+        judged(project, url)
+        (request,) = requests
+        first, *body, last = request["messages"][1]["content"].splitlines()
+        assert (first.replace("BEGIN", "END"), "Intro." in body, "Other." in body) == (last, True, False)
+        write_files(project, {"work/notes.md": "A cache trades memory."})
+        judged(project, url)
+        assert "too large" in judged(project, url, max_characters=10).rules[0].message
+        assert len(requests) == 2
+
+
+def test_keys_stay_out_of_output_and_nothing_is_sent_unasked(project):
+    with serving(401) as (url, requests):
+        env = {"HTMLEVAL_JUDGE_API_KEY": "sk-very-secret", "OPENAI_BASE_URL": url, "OPENAI_API_KEY": "sk-other-key"}
+        assert (cli("e", "work", cwd=project, env=env).returncode, requests) == (3, [])
+        done = cli("e", "work", "--judge-url", url, cwd=project, env=env | {"HTMLEVAL_JUDGE_MODEL": "m"})
+    assert (done.returncode, requests[0]["key"]) == (3, "Bearer sk-very-secret")
+    assert "very-secret" not in done.stdout + done.stderr
+
+
+def review(project, role, *arguments, stdin=""):
+    return cli("review", "e", "work", "--as", role, "--reviews", "r.json", *arguments, cwd=project, stdin=stdin)
+
+
+def test_mentor_over_self_over_judge_until_the_files_change(project):
+    write_files(project, {"reply.json": reply(1)})
+
+    def grade(form="json"):
+        return cli(
+            "e", "work", "--reviews", "r.json", "--judge-command", "cat reply.json", "--format", form, cwd=project
+        )
+
+    assert review(project, "self", stdin="9\nstrong\nline 2\nI am sure\nHard going\n").returncode == 0
+    assert json_lines(grade().stdout)[0]["score"] == 15
+    assert review(project, "mentor", "--rate", "depth=2", "--note", "No numbers").returncode == 0
+    (verdict,) = json_lines(grade().stdout)
+    assert (verdict["score"], verdict["notes"]) == (10, ["self: Hard going"])
+    assert [(r["by"], r["level"]) for r in verdict["rules"][0]["ratings"]] == [("mentor", 2), ("self", 3), ("judge", 1)]
+    assert (
+        "| **3** Strong<br>I am sure<br>Evidence: line 2 | **2** Fair<br>No numbers | **1** Weak"
+        in grade("markdown").stdout
+    )
+    write_files(project, {"work/other.md": "Changed, but not rated."})
+    assert json_lines(grade().stdout)[0]["score"] == 10
+    write_files(project, {"work/notes.md": "A cache trades memory."})
+    (verdict,) = json_lines(grade().stdout)
+    assert (verdict["score"], "lapsed" in verdict["notes"][0]) == (5, True)
+
+
+def test_an_answer_is_saved_before_the_next_question(tmp_path):
+    write_suite(tmp_path, RULE, RULE | {"id": "second"}, files=WORK)
+    assert review(tmp_path, "self", stdin="2\n").returncode == 2
+    assert [entry["level"] for entry in json.loads((tmp_path / "r.json").read_text())["ratings"]] == [2]
+
+
+@pytest.mark.parametrize(
+    ("content", "rate"),
+    [("{broken", "depth=1"), ('{"schemaVersion": 9}', "depth=1"), (None, "depth=7"), (None, "dept=1")],
+)
+def test_bad_input_loses_nothing(project, content, rate):
+    if content:
+        write_files(project, {"r.json": content})
+    assert review(project, "self", "--rate", rate).returncode == 2
+    assert ((project / "r.json").read_text() if (project / "r.json").exists() else None) == content
