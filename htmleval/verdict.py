@@ -114,7 +114,7 @@ class Verdict:
         }
 
 
-def json_line(kind: str, **fields: object) -> Json:
+def json_line(kind: str, /, **fields: object) -> Json:
     """A line of JSON output other than a verdict."""
     return {"type": kind, "schemaVersion": SCHEMA_VERSION, **fields}
 
