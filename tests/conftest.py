@@ -1,8 +1,9 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import write_suite
+from support import require, write_suite
 
 import htmleval
 
@@ -38,3 +39,8 @@ def graded(tmp_path):
         return htmleval.load_suite(write_suite(tmp_path, rule, **entry)).grade_text("e", text, filename)
 
     return grade
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return require(shutil.which(os.environ.get("HTMLEVAL_CHROMIUM", "chromium")), "Chromium")

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Collection
 from functools import cached_property
 
-from htmleval.artifact.source import View, find_again
+from htmleval.artifact.source import View
 from htmleval.artifact.tree import NEVER_SHOWN, Element, Node, Text, Tree, words
 from htmleval.verdict import Evidence
 
@@ -110,23 +110,6 @@ class ReaderText(View):
             size = len(folded) - folded.count(" ")
             if remaining < size:
                 inside = [index for index, character in enumerate(folded) if character != " "][remaining]
-                return self._evidence_in(node, attribute, folded, inside, note)
+                return self.tree.text_evidence(node, attribute, folded, inside, note)
             remaining -= size
         return self.tree.markup.evidence(0, note)
-
-    def _evidence_in(self, node: Node, attribute: str | None, text: str, inside: int, note: str | None) -> Evidence:
-        element = node if isinstance(node, Element) else node.parent
-        if not isinstance(element, Element):
-            return self.tree.markup.evidence(0, note)
-        anchor = self.tree.offset(element, attribute)
-        if attribute is None:
-            anchor = max(anchor, _end_of_what_precedes(node))
-        return self.tree.markup.evidence(find_again(self.tree.markup.text, anchor, text, inside), note)
-
-
-def _end_of_what_precedes(node: Node) -> int:
-    for sibling in node.previous_siblings:
-        if location := sibling.source_location:
-            return (location.end_tag or location.start_tag).end_offset
-    location = node.parent.source_location if node.parent else None
-    return location.start_tag.end_offset if location else 0

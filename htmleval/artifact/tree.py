@@ -9,7 +9,7 @@ import turbohtml
 from turbohtml import Element, Node, Text
 
 from htmleval.artifact.css import inline_value
-from htmleval.artifact.source import View
+from htmleval.artifact.source import View, find_again
 from htmleval.errors import MAX_NESTING, CandidateError
 from htmleval.verdict import Evidence
 
@@ -193,6 +193,24 @@ class Tree:
 
     def evidence(self, element: Element, attribute: str | None = None, note: str | None = None) -> Evidence:
         return self.markup.evidence(self.offset(element, attribute), note)
+
+    def text_evidence(self, node: Node, attribute: str | None, text: str, inside: int, note: str | None) -> Evidence:
+        """For the character at `inside` of a node's folded `text`. Text nodes have no position of their own."""
+        element = node if isinstance(node, Element) else node.parent
+        if not isinstance(element, Element):
+            return self.markup.evidence(0, note)
+        anchor = self.offset(element, attribute)
+        if attribute is None:
+            anchor = max(anchor, _end_of_what_precedes(node))
+        return self.markup.evidence(find_again(self.markup.text, anchor, text, inside), note)
+
+
+def _end_of_what_precedes(node: Node) -> int:
+    for sibling in node.previous_siblings:
+        if location := sibling.source_location:
+            return (location.end_tag or location.start_tag).end_offset
+    location = node.parent.source_location if node.parent else None
+    return location.start_tag.end_offset if location else 0
 
 
 def _parse(markup: str) -> Node:

@@ -53,6 +53,12 @@ judge_options = options(
 grading_options = options(
     judge_options,
     click.option("--reviews", type=click.Path(path_type=Path), metavar="FILE", help="Ratings from htmleval review."),
+    click.option(
+        "--screenshots",
+        type=click.Path(path_type=Path, file_okay=False),
+        metavar="DIR",
+        help="Save what browser rules see.",
+    ),
 )
 
 
@@ -63,7 +69,7 @@ def settings_from(given: Mapping[str, Any]) -> Settings:
         max_characters=given["judge_max_chars"],
         cache=not given["no_judge_cache"],
     )
-    settings = Settings(judge=judge)
+    settings = Settings(judge=judge, screenshots=given.get("screenshots"))
     if given.get("reviews"):
         from htmleval.engines.reviews import Reviews
 

@@ -125,7 +125,7 @@ class _Auditor:
             self.result.notes.append(f"{artifact.name} got no verdict, so the audit is incomplete: {rule.message}")
         return verdict
 
-    def _grade(self, variant: Variant, like: Artifact | None = None) -> Verdict:
+    def _grade(self, variant: Variant, like: Artifact | None = None, *, thorough: bool = False) -> Verdict:
         if not isinstance(variant.content, bytes):
             with tempfile.TemporaryDirectory(prefix="htmleval-") as scratch:
                 return self._graded(from_path(variant.save(Path(scratch)), self.entry.shape, variant.name))
@@ -133,6 +133,11 @@ class _Auditor:
         if like := like or next(iter(self.references), None):  # its name and its neighbours, for globs and browsers
             document = artifact.documents[0]
             artifact = replace(artifact, path=like.path, files=like.files, scope=like.files, load=lambda _: document)
+        static = tuple(rule for rule in self.entry.rules if rule.is_gate and not rule.needs_browser)
+        if static and not thorough and any(rule.needs_browser for rule in self.entry.rules):
+            verdict = grade(replace(self.entry, rules=static), artifact)
+            if verdict.status == "fail":  # settled, without a second or so in the browser
+                return verdict
         return self._graded(artifact)
 
     def _failures(self, verdict: Verdict) -> set[str]:
@@ -197,7 +202,7 @@ class _Auditor:
             message = f"no rule notices when {variant.description} is deleted"
             self._cover(noticed, Finding(self.entry.id, "unguarded", variant.name, message, variant, rule))
         for variant in wreckage(document, "html" if isinstance(document, Page) else ending(reference.name) or "txt"):
-            self._failures(self._grade(variant, reference))
+            self._failures(self._grade(variant, reference, thorough=True))
 
 
 def _reasons(verdict: Verdict) -> str:

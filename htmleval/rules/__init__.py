@@ -11,7 +11,7 @@ __all__ = ["Context", "Outcome", "Rule", "RuleError", "Setup", "Spec", "build_ru
 # A kind's key, and its module.
 KINDS = {
     **{kind: kind for kind in ("component", "attribute", "text", "selector", "xpath", "named", "complete")},
-    **{kind: kind for kind in ("vocabulary", "tokens", "python", "exists", "command", "rating")},
+    **{kind: kind for kind in ("vocabulary", "tokens", "python", "exists", "command", "rating", "axe", "steps")},
     **dict.fromkeys(("pattern", "forbidden"), "pattern"),
     **dict.fromkeys(("all", "any", "not"), "logic"),
 }
@@ -23,6 +23,10 @@ def build_rule(spec: Spec, setup: Setup, position: str, module: str | None = Non
     rule_id = spec.get("id") or f"{kind}:{spec[kind] if isinstance(spec[kind], str) else position}"
     files = tuple(map(check_glob, listed(spec.get("files"))))
     check = import_module(f"htmleval.rules.{module or KINDS[kind]}").build({**spec, "id": rule_id}, setup)
+    if spec.get("rendered"):
+        from htmleval.rules.browsing import rendered
+
+        check = rendered(check, {**spec, "id": rule_id}, setup)
     return Rule(rule_id, kind, spec, check, files)
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal, NamedTuple
 
-from htmleval.artifact import Artifact, Page, globs
+from htmleval.artifact import Artifact, Document, Page, globs
 from htmleval.artifact.decoding import read_text
 from htmleval.artifact.tree import Tree
 from htmleval.engines.settings import Settings
@@ -73,6 +73,7 @@ class Context:
     settings: Settings = field(default_factory=Settings)
     notes: list[str] = field(default_factory=list)
     cleanup: ExitStack = field(default_factory=ExitStack)
+    rendered: dict[tuple[str, str], Document] = field(default_factory=dict)  # by file and browser options
     scratch: Path | None = None  # the copy that commands run in
 
 
@@ -94,12 +95,18 @@ class Setup:
     """What a kind may ask of the suite while it builds a rule."""
 
     root: Path
-    folder: Path | None = None  # of the suite file, where that is not the root
+    path: Path = Path()  # of the suite file
     validated: bool = False  # this very suite loaded before, so slow checks of its text can be skipped
+    assets: tuple[Path, ...] = ()
     suggest_source_match: bool = False
     library: Callable[[str], "Rule"] = _no_library
     files: dict[Path, str] = field(default_factory=dict)  # what rules have read: it is part of the suite
     modules: dict[Path, ModuleType] = field(default_factory=dict)
+
+    @property
+    def own_files(self) -> list[Path]:
+        """The files that spell out rules."""
+        return [self.path, *self.modules]
 
     def read(self, path: Path) -> str:
         if path not in self.files:
@@ -129,6 +136,10 @@ class Rule:
     @property
     def is_secret(self) -> bool:
         return bool(self.spec.get("secret"))
+
+    @property
+    def needs_browser(self) -> bool:
+        return any(rule.kind in ("axe", "steps") or rule.spec.get("rendered") for rule in self.family())
 
     def family(self) -> Iterator["Rule"]:
         """This rule and all the rules inside it."""

@@ -23,7 +23,7 @@ def build(spec: Spec, setup: Setup) -> Check:
         try:
             copy = context.scratch or _copy(artifact, context)
             environment = {**environment_without(), **context.settings.environment, "PWD": str(copy)}
-            environment["HTMLEVAL_SUITE_DIR"] = str(setup.folder or setup.root)
+            environment["HTMLEVAL_SUITE_DIR"] = str(setup.path.parent)
             if not artifact.is_folder:
                 environment["HTMLEVAL_FILE"] = artifact.files[0]
             confine = context.settings.confine

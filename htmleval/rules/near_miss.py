@@ -8,12 +8,12 @@ from htmleval.rules.base import Outcome, Setup, failed
 from htmleval.verdict import Evidence
 
 
-def missing(summary: str, candidates: Iterable[Evidence], suffix: str = "") -> Outcome:
+def missing(summary: str, candidates: Iterable[Evidence]) -> Outcome:
     """A failure that names the first near miss, if there is one."""
     near = next(iter(candidates), None)
     if near is None:
-        return failed(summary + suffix)
-    return failed(f"{summary} ({near.note}, line {near.line}){suffix}", [near])
+        return failed(summary)
+    return failed(f"{summary} ({near.note}{f', line {near.line}' if near.line else ''})", [near])
 
 
 def missing_literal(summary: str, literal: str, artifact: Artifact, setup: Setup, near: Iterable[Evidence]) -> Outcome:

@@ -43,6 +43,7 @@ def choose_root(data: Spec, folder: Path) -> Path:
 
 
 def _file_names(data: Spec) -> Iterator[Any]:
+    yield from listed(data.get("assets"))
     for entry in [*listed(data.get("evals")), *listed(data.get("sourceChecks"))]:
         if isinstance(entry, dict):
             for key in ("referenceFile", "inputFixture", "inputs", "fixtures", "file"):
@@ -58,6 +59,7 @@ class Builder:
         self.match = match
         self.faults = faults
         self._malformed = [fault.place for fault in faults if not fault.is_warning]
+        self.setup = replace(self.setup, assets=self._paths(data, "assets", ()))
         self.library: dict[str, Rule | None] = {}
         self._shelf: dict[str, tuple[Place, Spec]] = {}
         self._building: list[str] = []

@@ -46,8 +46,7 @@ def read_suite(path: Path, match: str | None = None) -> Definition:
     validated = os.path.exists(proof)
     faults = [] if validated else schema_faults(data)
     path = Path(os.path.abspath(path))
-    setup = Setup(choose_root(data, path.parent), path.parent, validated)
-    builder = Builder(data, setup, match, faults)
+    builder = Builder(data, Setup(choose_root(data, path.parent), path, validated), match, faults)
     evals, source_checks = builder.evals(identity), builder.source_checks()
     if errors := [fault for fault in faults if not fault.is_warning]:
         raise SuiteError(describe(errors, text, name))
@@ -56,7 +55,7 @@ def read_suite(path: Path, match: str | None = None) -> Definition:
     return Definition(
         path=path,
         data=data,
-        setup=setup,
+        setup=builder.setup,
         match=match,
         identity=identity,
         evals=evals,

@@ -66,11 +66,6 @@ class Definition:
         return "\n\n".join(parts)
 
     @property
-    def own_files(self) -> list[Path]:
-        """The files that spell out rules."""
-        return [self.path, *self.setup.modules]
-
-    @property
     def all_files(self) -> list[Path]:
         """Everything that the suite names."""
         named = [(*e.references, *e.inputs, *(fixture.path for fixture in e.fixtures)) for e in self.evals.values()]
@@ -79,7 +74,7 @@ class Definition:
 
     def read(self, entry: Eval, path: Path) -> Artifact:
         """For an agent, the suite's own files cannot be candidates: evidence would quote them."""
-        off_limits = [os.path.realpath(own) for own in self.own_files] if self.is_redacted else []
+        off_limits = [os.path.realpath(own) for own in self.setup.own_files] if self.is_redacted else []
         if os.path.realpath(path) in off_limits:
             raise CandidateError(f"{path}: this file is part of the suite. Name your answer instead.")
         return from_path(path, entry.shape, off_limits=off_limits)

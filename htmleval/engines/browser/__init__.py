@@ -1,0 +1,1 @@
+"""Grading in Chromium. Nothing here is imported unless a browser rule runs."""
