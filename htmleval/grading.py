@@ -12,7 +12,7 @@ from htmleval.engines.settings import Settings
 from htmleval.errors import MAX_EVIDENCE
 from htmleval.rules import Context, Outcome, Rule, Spec, evaluate
 from htmleval.scoring import Mark, score
-from htmleval.verdict import RuleResult, Verdict
+from htmleval.verdict import RuleResult, Status, Verdict
 
 _DEFAULTS = Settings()
 
@@ -36,6 +36,10 @@ class Eval:
     @property
     def tags(self) -> list[str]:
         return list(self.spec.get("tags", ()))
+
+    @cached_property
+    def needs_browser(self) -> bool:
+        return any(rule.needs_browser for rule in self.rules)
 
     def uses(self, *kinds: str) -> bool:
         return not self._kinds.isdisjoint(kinds)
@@ -79,6 +83,12 @@ def grade(entry: Eval, artifact: Artifact, settings: Settings = _DEFAULTS) -> Ve
         notes=tuple(dict.fromkeys(context.notes)),
         partial=partial,
     )
+
+
+def undecided(entry: Eval, candidate: str, cause: str, status: Status = "error") -> Verdict:
+    """A verdict for which no rule was run."""
+    total = score(entry.spec, entry.rules, [Outcome("unmatched")] * len(entry.rules))
+    return Verdict(entry.id, candidate, status, 0, total.max_score, total.threshold, (), entry.suite, notes=(cause,))
 
 
 def _remarks(entry: Eval, artifact: Artifact, settings: Settings) -> Iterator[str]:

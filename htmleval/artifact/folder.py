@@ -26,11 +26,11 @@ def ending(name: str) -> str:
     return os.path.splitext(name)[1][1:].lower()
 
 
-def list_files(root: Path, name: str, off_limits: Collection[str] = ()) -> list[str]:
+def list_files(root: Path, name: str, off_limits: Collection[str] = (), *, skip_hidden: bool = False) -> list[str]:
     """Regular files, as paths relative to `root`. `off_limits` holds real paths to leave out."""
     real_root, names = os.path.realpath(root), []
     try:
-        for relative in _walk(real_root):
+        for relative in _walk(real_root, skip_hidden):
             if not off_limits or os.path.realpath(os.path.join(real_root, relative)) not in off_limits:
                 names.append(relative)
             if len(names) > MAX_FOLDER_FILES:
@@ -42,13 +42,13 @@ def list_files(root: Path, name: str, off_limits: Collection[str] = ()) -> list[
     return sorted(names)
 
 
-def _walk(root: str) -> Iterator[str]:
+def _walk(root: str, skip_hidden: bool) -> Iterator[str]:
     pending = [""]
     while pending:
         prefix = pending.pop()
         with os.scandir(os.path.join(root, prefix)) as entries:
             for entry in entries:
-                if entry.name in NEVER_READ:
+                if entry.name in NEVER_READ or (skip_hidden and entry.name.startswith((".", "__pycache__", "venv"))):
                     continue
                 if entry.is_dir(follow_symlinks=False):
                     pending.append(f"{prefix}{entry.name}/")

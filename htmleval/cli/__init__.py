@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -23,6 +24,8 @@ COMMANDS = {
     "init": "init",
     "audit": "audit",
     "review": "review",
+    "batch": "batch",
+    "report": "report",
     "mcp": "mcp",
     "hook": "hook",
 }
@@ -30,7 +33,18 @@ RESERVED = frozenset(
     {"grade", "list", "show", "checklist", "init", "audit", "review", "batch", "run", "report", "mcp", "hook"}
 )
 _SWITCHES = frozenset(
-    {"--all", "--explain", "--strict", "--help", "--version", "--no-judge-cache", "--self-check", "--require-isolation"}
+    {
+        "--all",
+        "--explain",
+        "--strict",
+        "--help",
+        "--version",
+        "--no-judge-cache",
+        "--fail-on-regression",
+        "--fail-on-drop",
+        "--self-check",
+        "--require-isolation",
+    }
 )
 
 _HELP = """\
@@ -54,6 +68,7 @@ Exit codes: 0 accepted, 1 rejected, 2 wrong usage or unusable input, 3 no verdic
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     _prepare_streams()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwind as for Ctrl-C, so no command is left running
     words = list(sys.argv[1:] if arguments is None else arguments)
     try:
         code = _dispatch(list(words))

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from htmleval.artifact import Artifact
 from htmleval.cli import COMMANDS
 from htmleval.cli.common import (
     grading_options,
@@ -20,7 +21,7 @@ from htmleval.errors import CandidateError, UsageError, did_you_mean
 from htmleval.grading import grade
 from htmleval.reports import FORMATS
 from htmleval.reports.text import explanation
-from htmleval.verdict import Problem, Record
+from htmleval.verdict import Json, Problem, Record
 
 
 @click.command()
@@ -49,15 +50,22 @@ def command(
     entry = definition.eval(eval_id)
     settings = settings_from(grading)._replace(explain=explain)
     with writer(output, [*candidates, *definition.all_files, grading["reviews"] or ""]) as write:
+        latest: list[Artifact] = []
+
+        def exhibit_of(result: Json) -> Json:
+            from htmleval.runs.exhibits import exhibit
+
+            return exhibit(latest[0], result)
 
         def records() -> Iterator[Record]:
             for candidate in candidates:
                 try:
                     artifact = read_candidate(candidate, entry.shape)
+                    latest[:] = [artifact]
                     if explain and format_name == "text":
                         write("".join(line + "\n" for line in explanation(artifact)))
                     yield grade(entry, artifact, settings)
                 except CandidateError as error:
                     yield Problem(candidate, str(error), entry.id)
 
-        return report(records(), format_name, write, style_for(output, explain=explain))
+        return report(records(), format_name, write, style_for(output, explain=explain)._replace(exhibit=exhibit_of))

@@ -1,9 +1,11 @@
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
+from htmleval.artifact import from_path
 from htmleval.cli.common import (
     grading_options,
     open_suite,
@@ -18,6 +20,9 @@ from htmleval.cli.common import (
 from htmleval.errors import UsageError
 from htmleval.proof.expectations import prove
 from htmleval.reports import FORMATS
+from htmleval.runs.exhibits import exhibit
+from htmleval.suite import Definition
+from htmleval.verdict import Json
 
 
 @click.command()
@@ -51,9 +56,16 @@ def command(
     settings = settings_from(grading)
     with writer(output, definition.all_files) as write:
         style = style_for(output)._replace(
-            base=os.path.relpath(definition.setup.root), suite_file=definition.label(definition.path)
+            base=os.path.relpath(definition.setup.root),
+            suite_file=definition.label(definition.path),
+            exhibit=partial(_exhibit, definition),
         )
         code = report(prove(definition, evals, settings, strict=strict), format_name, write, style)
     if code == 0 and not definition.source_checks and not any(entry.references or entry.fixtures for entry in evals):
         raise UsageError("nothing to grade: no chosen eval has a referenceFile or a fixture. Add one.")
     return code
+
+
+def _exhibit(suite: Definition, result: Json) -> Json:
+    name = result["candidate"]
+    return exhibit(from_path(suite.setup.root / name, suite.evals[result["eval"]].shape, name), result)

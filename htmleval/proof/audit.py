@@ -134,7 +134,7 @@ class _Auditor:
             document = artifact.documents[0]
             artifact = replace(artifact, path=like.path, files=like.files, scope=like.files, load=lambda _: document)
         static = tuple(rule for rule in self.entry.rules if rule.is_gate and not rule.needs_browser)
-        if static and not thorough and any(rule.needs_browser for rule in self.entry.rules):
+        if static and not thorough and self.entry.needs_browser:
             verdict = grade(replace(self.entry, rules=static), artifact)
             if verdict.status == "fail":  # settled, without a second or so in the browser
                 return verdict

@@ -1,9 +1,11 @@
 """A loaded suite: its full definition for the package's own use, and the public face over it."""
 
+import hashlib
 import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from htmleval.artifact import Artifact, from_path, from_text
@@ -64,6 +66,12 @@ class Definition:
                 fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
                 parts.append(f"{path.name}:\n\n{fence}{path.suffix[1:]}\n{text.rstrip()}\n{fence}")
         return "\n\n".join(parts)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with whatever decides a verdict: the suite, the files that its rules read, and the matching."""
+        parts = [self.identity["sha256"], self.match, *sorted(self.setup.files.values())]
+        return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()
 
     @property
     def all_files(self) -> list[Path]:

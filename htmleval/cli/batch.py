@@ -1,0 +1,57 @@
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from htmleval.cli import complain
+from htmleval.cli.common import grading_options, open_suite, settings_from, suite_options, writer
+from htmleval.cli.jobs import exit_code, job_options, progress
+from htmleval.reports import summary
+from htmleval.reports.json_lines import line
+from htmleval.runs.batch import Watcher, run_batch
+from htmleval.runs.executors import choose_workers
+from htmleval.runs.rows import read_rows
+from htmleval.runs.store import own_files
+from htmleval.verdict import Problem
+
+
+@click.command()
+@click.argument("source", metavar="INPUT", type=click.Path(path_type=Path))
+@click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Processes to use. Default: one a core.")
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster instead.")
+@job_options
+@grading_options
+@suite_options
+def command(
+    source: Path,
+    jobs: int | None,
+    scheduler: str | None,
+    results: Path,
+    min_pass_rate: float | None,
+    suite: str | None,
+    match: str | None,
+    format_name: str,
+    output: Path | None,
+    **grading: Any,
+) -> int:
+    """Grade saved outputs: JSON Lines, CSV or a folder."""
+    definition, settings = open_suite(suite, match), settings_from(grading)
+
+    def count() -> int:
+        return (
+            sum(1 for _ in read_rows(source, definition.evals, results)) if source.is_file() or source.is_dir() else 0
+        )
+
+    with writer(output, [source, *definition.all_files, *own_files(results)]) as write:
+
+        def problem(found: Problem) -> None:
+            complain(found.message)
+            if format_name == "json":
+                write(line(found.to_dict()))
+
+        with progress("rows", count) as advance:
+            start = partial(choose_workers, jobs, scheduler)
+            tally = run_batch(definition, source, results, settings, start, Watcher(advance, problem))
+        write("".join(summary.render(format_name, tally)))
+    return exit_code(tally, min_pass_rate)

@@ -1,0 +1,56 @@
+from pathlib import Path
+
+import click
+
+from htmleval.cli import complain
+from htmleval.cli.common import output_options, suite_options, writer
+from htmleval.cli.jobs import gate_option, is_below
+from htmleval.errors import UsageError
+from htmleval.reports import summary
+from htmleval.runs.comparison import compare, tally_of
+from htmleval.runs.store import Results, own_files
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--baseline", type=click.Path(path_type=Path), metavar="DIR", help="Earlier results to compare with.")
+@click.option("--fail-on-regression", is_flag=True, help="Exit 1 if any row passed in the baseline and fails now.")
+@click.option("--fail-on-drop", is_flag=True, help="Exit 1 if the pass rate fell by more than chance explains.")
+@click.option("--k", "ks", type=click.IntRange(1, 10_000), multiple=True, metavar="K", help="For pass@k. Repeatable.")
+@gate_option
+@output_options(("text", "json", "markdown", "html"))
+@suite_options
+def command(
+    folder: Path,
+    baseline: Path | None,
+    fail_on_regression: bool,
+    fail_on_drop: bool,
+    ks: tuple[int, ...],
+    min_pass_rate: float | None,
+    format_name: str,
+    output: Path | None,
+    **_unused: object,  # a results folder stands alone, but scripts pass the common options to every command
+) -> int:
+    """Summarise a batch or run, or compare two."""
+    if (fail_on_regression or fail_on_drop) and baseline is None:
+        raise UsageError("there is nothing to compare with. Add --baseline DIR.")
+    results = Results(folder)
+    tally = tally_of(results)
+    comparison = compare(results, Results(baseline)) if baseline else None
+    with writer(output, [*own_files(folder), *own_files(baseline or folder)]) as write:
+        if format_name == "html":
+            from htmleval.reports.html import results_page
+
+            write(results_page(results, tally, comparison, ks, output.parent if output else Path()))
+        else:
+            write("".join(summary.render(format_name, tally, comparison, ks)))
+    if comparison and (
+        (fail_on_regression and comparison.regressions) or (fail_on_drop and comparison.interval[1] < 0)
+    ):
+        complain(f"{comparison.regressions} regressions and {comparison.fixes} fixes against the baseline", "failed")
+        return 1
+    if is_below(tally, min_pass_rate):
+        return 1
+    # A gate must not open on results that are incomplete.
+    is_gate = fail_on_regression or fail_on_drop or min_pass_rate is not None
+    return 3 if is_gate and (tally.total.errors or tally.caveats or (comparison and comparison.lost)) else 0

@@ -1,0 +1,1 @@
+"""Batches and trials, their results folder and their statistics."""
