@@ -1,0 +1,55 @@
+"""A taskset for verifiers."""
+
+import asyncio
+import functools
+from collections.abc import Iterator
+
+import verifiers.v1 as vf
+
+import htmleval
+from htmleval.integrations._replies import grade_reply, locate
+
+__all__ = ["SuiteConfig", "SuiteTaskset"]
+
+# A task is copied and sent to workers, so it holds the suite's path, and each process loads the suite for itself.
+_load = functools.cache(htmleval.load_suite)
+
+
+class SuiteConfig(vf.TasksetConfig):
+    suite: str = ""
+    """A prompts.json, its folder, or builtin. Required."""
+    tags: list[str] = []  # noqa: RUF012 (pydantic copies it)
+    """Keep only the evals that have any of these tags."""
+
+
+class SuiteData(vf.TaskData):
+    id: str
+    suite: str
+
+
+class SuiteTask(vf.Task[SuiteData]):
+    @property
+    def key(self) -> str:
+        """The default, a hash of the data, would change with the suite's folder."""
+        return str(self.data.id)
+
+    @vf.reward
+    async def passed(self, trace: vf.Trace) -> float:
+        suite = await asyncio.to_thread(_load, self.data.suite)
+        outcome = await asyncio.to_thread(grade_reply, suite, self.data.id, trace.last_reply)
+        trace.info["htmleval"] = {"feedback": outcome.reason, "verdict": outcome.verdict and outcome.verdict.to_dict()}
+        if not outcome.decided:  # a reward of 0 would teach the model something that nobody found
+            raise htmleval.HtmlevalError(f"htmleval reached no verdict:\n{outcome.reason}")
+        trace.record_metrics(outcome.points)
+        return float(outcome.passed)
+
+
+class SuiteTaskset(vf.Taskset[SuiteTask, SuiteConfig]):
+    """One task for each eval. Its reward, `passed`, is 1 or 0."""
+
+    def load(self) -> Iterator[SuiteTask]:
+        path = locate(self.config.suite)
+        _load.cache_clear()
+        suite = _load(path)
+        for name in suite.eval_ids(self.config.tags):
+            yield SuiteTask(SuiteData(id=name, name=name, prompt=suite.prompt(name), suite=path), self.config.task)
