@@ -121,3 +121,26 @@ def test_bad_input_loses_nothing(project, content, rate):
         write_files(project, {"r.json": content})
     assert review(project, "self", "--rate", rate).returncode == 2
     assert ((project / "r.json").read_text() if (project / "r.json").exists() else None) == content
+
+
+def test_another_candidates_rating_is_not_reported_as_lapsed(project):
+    def notes(candidate):
+        return htmleval.load_suite(project).grade("e", project / candidate, reviews=project / "r.json").notes
+
+    def rate(candidate, role):
+        cli("review", "e", candidate, "--as", role, "--reviews", "r.json", "--rate", "depth=3", cwd=project)
+
+    write_files(project, {"second/notes.md": "Other work."})
+    rate("./work/", "self")
+    assert notes("second") == ("the ratings of depth on file are for other candidates, or have lapsed",)
+    rate("second", "mentor")
+    assert notes("second") == notes("work") == ()
+    write_files(project, {"work/notes.md": "Rewritten."})
+    assert notes("work") == ("the self rating of depth has lapsed: it was given to other files",)
+
+
+def test_evidence_without_a_rating_is_refused_rather_than_lost(project):
+    options = ["--as", "self", "--reviews", "r.json", "--note", "Fine.", "--evidence", "Line 2"]
+    done = cli("review", "e", "work", *options, cwd=project)
+    assert done.returncode == 2 and "--rate" in done.stderr
+    assert not (project / "r.json").exists()

@@ -1,6 +1,7 @@
 """`rating`: a model or a person picks a level. A mentor outranks the author, who outranks the judge."""
 
 from collections.abc import Mapping
+from pathlib import PurePath
 
 from htmleval.artifact import Artifact
 from htmleval.errors import CheckError
@@ -84,9 +85,17 @@ def reviewed(spec: Spec, artifact: Artifact, context: Context) -> list[Rating]:
         if entry := current.get(role):
             quotes = (entry["evidence"],) if entry.get("evidence") else ()
             ratings.append(_rating(levels, role, entry["level"], entry.get("note", ""), quotes))
-        elif any(entry["by"] == role for entry in entries):
+        elif any(entry["by"] == role and _is_about(entry, artifact) for entry in entries):
             context.notes.append(f"the {role} rating of {spec['id']} has lapsed: it was given to other files")
+    if entries and not current and not any(_is_about(entry, artifact) for entry in entries):
+        context.notes.append(f"the ratings of {spec['id']} on file are for other candidates, or have lapsed")
     return ratings
+
+
+def _is_about(entry: Spec, artifact: Artifact) -> bool:
+    """One file serves many candidates. A path may be written from any folder, so only the ends must agree."""
+    then, now = (PurePath(str(name)).parts[::-1] for name in (entry.get("candidate", ""), artifact.name))
+    return all(a == b or ".." in (a, b) for a, b in zip(then, now, strict=False))
 
 
 def _rating(levels: Mapping[int, Spec], by: str, level: int, note: str, quotes: tuple[str, ...]) -> Rating:
