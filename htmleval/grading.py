@@ -85,7 +85,7 @@ def grade(entry: Eval, artifact: Artifact, settings: Settings = _DEFAULTS) -> Ve
     )
 
 
-def undecided(entry: Eval, candidate: str, cause: str, status: Status = "error") -> Verdict:
+def unruled(entry: Eval, candidate: str, cause: str, status: Status = "error") -> Verdict:
     """A verdict for which no rule was run."""
     total = score(entry.spec, entry.rules, [Outcome("unmatched")] * len(entry.rules))
     return Verdict(entry.id, candidate, status, 0, total.max_score, total.threshold, (), entry.suite, notes=(cause,))

@@ -27,7 +27,7 @@ def serving(*script):
             for name, value in {
                 "Content-Type": "application/json",
                 "Content-Length": len(data),
-                "Retry-After-Ms": 1,
+                "Retry-After": 0,
             }.items():
                 self.send_header(name, str(value))
             self.end_headers()

@@ -136,3 +136,9 @@ def test_the_audit_leaves_out_commands_and_ratings_and_says_so(work, tmp_path):
     assert "left out of the audit: builds, tidy" in shown
     assert "each only a comment" in shown
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_reference_is_not_rejected_for_want_of_the_points_that_the_audit_leaves_out(tmp_path):
+    rules = [{"command": "true", "points": 4}, {"text": "Hello", "points": 4}, {"text": "Bonus", "points": 2}]
+    write_suite(tmp_path, *rules, referenceFile="r.md", files={"r.md": "Hello"})
+    assert cli("audit", cwd=tmp_path).returncode == 0

@@ -25,6 +25,7 @@ COMMANDS = {
     "audit": "audit",
     "review": "review",
     "batch": "batch",
+    "run": "run",
     "report": "report",
     "mcp": "mcp",
     "hook": "hook",

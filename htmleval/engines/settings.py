@@ -61,5 +61,6 @@ class Settings(NamedTuple):
     judge: Judge | None = None
     reviews: "Reviews | None" = None
     screenshots: Path | None = None
+    cancelled: Callable[[], bool] = bool
     environment: Mapping[str, str] = {}  # added for commands
     confine: Callable[[str, Path], list[str]] | None = None  # puts a command, run in a folder, in a sandbox

@@ -63,6 +63,13 @@ def audit_eval(suite: Definition, entry: Eval) -> Audit:
     auditor = _Auditor(suite, replace(entry, rules=kept))
     if left_out:
         auditor.result.notes.append(f"command and rating rules are left out of the audit: {', '.join(left_out)}")
+    if left_out and any(rule.max_points for rule in kept):
+        # Without those rules' points, a good answer may fall short of the threshold. It then sets the bar itself.
+        verdicts = [grade(auditor.entry, reference) for reference in auditor.references]
+        shares = [verdict.threshold for verdict in verdicts] + [
+            verdict.score / verdict.max_score - 1e-9 for verdict in verdicts if verdict.score
+        ]
+        auditor.entry = replace(auditor.entry, spec={**entry.spec, "threshold": min(shares)} if shares else entry.spec)
     if kept:
         auditor.run()
     return auditor.result

@@ -47,7 +47,8 @@ def record_lines(record: Record, style: Style) -> Iterator[str]:
             yield title
             if reason:
                 yield f"  - {one_line(reason)}"
-            yield from verdict_lines(verdict, style)
+            if status != "pass":
+                yield from verdict_lines(verdict, style)
         case Skip(eval_id, reason, status):
             yield header("skip" if status == "pass" else status, eval_id, reason, style)
         case SourceCheck(file, result):

@@ -28,7 +28,11 @@ def build(spec: Spec, setup: Setup) -> Check:
                 environment["HTMLEVAL_FILE"] = artifact.files[0]
             confine = context.settings.confine
             finished = process.run(
-                confine(command, copy) if confine else command, cwd=copy, env=environment, timeout=timeout
+                confine(command, copy) if confine else command,
+                cwd=copy,
+                env=environment,
+                timeout=timeout,
+                cancelled=context.settings.cancelled,
             )
         except OSError as error:
             raise CheckError(f"`{command}` could not be run: {error}") from None

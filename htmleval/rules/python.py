@@ -4,6 +4,7 @@ import hashlib
 import sys
 import threading
 import traceback
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -26,7 +27,8 @@ _IMPORTING = threading.RLock()
 class Candidate:
     """What the function is given. Each call gets its own, so one rule cannot alter another's tree."""
 
-    def __init__(self, artifact: Artifact) -> None:
+    def __init__(self, artifact: Artifact, environment: Mapping[str, str]) -> None:
+        self.environment = dict(environment)  # in a trial: its ports and folders
         self._artifact = artifact
         self.name = artifact.name
         self.path = artifact.path
@@ -42,7 +44,11 @@ class Candidate:
     @cached_property
     def files(self) -> dict[str, "Candidate"]:
         artifact = self._artifact
-        return {name: Candidate(artifact.narrowed([name])) for name in artifact.scope if artifact.load(name)}
+        return {
+            name: Candidate(artifact.narrowed([name]), self.environment)
+            for name in artifact.scope
+            if artifact.load(name)
+        }
 
     @property
     def tree(self) -> Any:
@@ -91,7 +97,7 @@ def build(spec: Spec, setup: Setup) -> Check:
         raise RuleError(f"{file} has no function {name}.{remedy}")
 
     def run(artifact: Artifact, context: Context) -> Outcome:
-        candidate = Candidate(artifact)
+        candidate = Candidate(artifact, context.settings.environment)
         try:
             return _outcome(function(candidate), candidate, target)
         except (CheckError, CandidateError):

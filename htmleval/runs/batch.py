@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 
 from htmleval.engines.settings import Settings
 from htmleval.errors import CandidateError, HtmlevalError, UsageError
-from htmleval.grading import undecided
+from htmleval.grading import unruled
 from htmleval.runs.executors import Workers
+from htmleval.runs.exhibits import exhibit
 from htmleval.runs.ledger import Ledger
 from htmleval.runs.rows import Row, content_digest, fingerprint, read_rows
 from htmleval.runs.store import Store, changed_error
@@ -163,7 +164,7 @@ class _Batch:
         for row in suspects:
             if not (done := self._result(self._submit([row]))):
                 self.workers.recover()
-                verdict = undecided(self.suite.evals[row.eval], row.name, "the worker died while it graded this row")
+                verdict = unruled(self.suite.evals[row.eval], row.name, "the worker died while it graded this row")
                 done = Done([result_of(row, verdict)], 0)
             self._record([row], done)
 
@@ -173,6 +174,9 @@ class _Batch:
             if isinstance(outcome, str):
                 self._reject(row.problem(os.fspath(self.source), outcome))
             else:
-                graded.append((row.number, outcome, partial(row.artifact, self.suite.evals[row.eval].shape)))
+                graded.append((row.number, outcome, partial(self._exhibit, row)))
         self.ledger.record(graded)
         self.watcher.advance(len(graded))
+
+    def _exhibit(self, row: Row, result: Json) -> Json:
+        return exhibit(row.artifact(self.suite.evals[row.eval].shape), result)

@@ -2,15 +2,15 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
-from htmleval.artifact import Artifact
 from htmleval.errors import HtmlevalError
-from htmleval.runs.exhibits import exhibit
 from htmleval.runs.store import DECIDED, PROBLEMS, RESULTS, SOURCES, RowSet, Store
 from htmleval.runs.tally import Gist, Tally
 from htmleval.runs.worker import Graded
 from htmleval.verdict import Json, Problem
+
+Exhibitor = Callable[[Json], Json | None]
 
 _EXHIBIT_ALL_UP_TO = 200
 _EXHIBITS_A_CELL = 10
@@ -18,7 +18,9 @@ _MOST_EXHIBITS = 500
 
 
 class Ledger:
-    def __init__(self, store: Store, inspect: Callable[[Json], object] = bool) -> None:
+    def __init__(
+        self, store: Store, inspect: Callable[[Json], object] = bool, settled: Collection[str] = DECIDED
+    ) -> None:
         """`inspect` sees each row that is done already."""
         self.store = store
         self.tally = Tally()
@@ -26,7 +28,7 @@ class Ledger:
         self.resumed = 0
         self._undecided: dict[int, int] = {}  # the hash of each such row's line
         for result in store.verdicts():
-            if result["status"] in DECIDED:
+            if result["status"] in settled:
                 inspect(result)
                 self.done.add(result["row"])
                 self.tally.add(Gist.of(result))
@@ -35,8 +37,8 @@ class Ledger:
                 self._undecided[result["row"]] = hash(Graded.of(result).line)
         self._exhibits: Counter[object] = Counter(None for _ in store.lines(SOURCES))
 
-    def record(self, rows: Iterable[tuple[int, Graded, Callable[[], Artifact | None]]]) -> None:
-        """Each row's number and result, and a way to read its candidate again."""
+    def record(self, rows: Iterable[tuple[int, Graded, Exhibitor]]) -> None:
+        """Each row's number and result, and a way to get its exhibit."""
         lines = []
         for number, graded, read in rows:
             self.tally.add(graded.gist)
@@ -59,10 +61,10 @@ class Ledger:
             return True
         return gist.status != "pass" and kept < _MOST_EXHIBITS and self._exhibits[gist[:2]] < _EXHIBITS_A_CELL
 
-    def _keep_exhibit(self, number: int, graded: Graded, read: Callable[[], Artifact | None]) -> None:
+    def _keep_exhibit(self, number: int, graded: Graded, read: Exhibitor) -> None:
         self._exhibits.update([None, graded.gist[:2]] if graded.gist.status != "pass" else [None])
         try:
-            shown = exhibit(artifact, json.loads(graded.line)) if (artifact := read()) else None
+            shown = read(json.loads(graded.line))
         except HtmlevalError:
             return
         if shown:

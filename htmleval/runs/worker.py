@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from htmleval.engines.settings import Settings
 from htmleval.errors import CandidateError, UsageError
-from htmleval.grading import grade, undecided
+from htmleval.grading import grade, unruled
 from htmleval.runs.rows import Row, content_digest
 from htmleval.runs.tally import Gist
 from htmleval.suite import Definition, read_suite
@@ -87,7 +87,7 @@ def _grade_row(suite: Definition, settings: Settings, row: Row) -> Graded | str:
     except CandidateError as error:
         return str(error)
     except Exception as error:  # a fault of ours on one row must not cost the other hundred thousand
-        verdict = undecided(entry, row.name, f"the grader failed: {type(error).__name__}: {error}")
+        verdict = unruled(entry, row.name, f"the grader failed: {type(error).__name__}: {error}")
     return result_of(row, verdict)
 
 

@@ -147,6 +147,8 @@ class Builder:
                 self._fault(
                     place, f'"{rule.id}" is scored, but this eval has no points to earn. Give some rule "points".'
                 )
+        if self._is_sound(place):
+            self._check_trial_keys(spec, place)
         given = self._paths(spec, "inputFixture", place)
         fixtures = [Fixture(path) for path in given]
         for where, item in self._items(spec, "fixtures", place):
@@ -167,6 +169,17 @@ class Builder:
             fixtures=tuple(fixtures),
             inputs=self._paths(spec, "inputs", place) if "inputs" in spec else given,
         )
+
+    def _check_trial_keys(self, spec: Spec, place: Place) -> None:
+        toolsets = self.data.get("toolsets", {})
+        if "toolset" in spec and isinstance(toolsets, dict) and spec["toolset"] not in toolsets:
+            remedy = did_you_mean(spec["toolset"], toolsets) or ' Define it under the top-level "toolsets".'
+            self._fault((*place, "toolset"), f'no toolset "{spec["toolset"]}".{remedy}')
+        workspace = spec.get("workspace", {})
+        self._paths(workspace, "path", (*place, "workspace"))
+        for name in filter(None, [spec.get("output"), workspace.get("subdir"), *workspace.get("remove", ())]):
+            if os.path.isabs(name) or ".." in Path(name).parts:
+                self._fault(place, f'"{name}" leads out of the workspace. Write it relative to the workspace.')
 
     def _eval_rules(self, spec: Spec, place: Place) -> dict[str, Rule]:
         rules: dict[str, Rule] = {}
