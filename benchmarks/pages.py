@@ -171,7 +171,7 @@ def _invoices(rng: random.Random, names: list[str]) -> str:
       <td><span class="kit-badge">{rng.choice(("Paid", "Due", "Overdue"))}</span></td>
     </tr>
 """
-        for _ in range(rng.randint(6, 10))
+        for _ in range(rng.randint(10, 14))
     )
     return f"""<table class="kit-table {rng.choice(names)}">
   <caption>Recent invoices</caption>
