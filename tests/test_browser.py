@@ -15,6 +15,9 @@ pytestmark = pytest.mark.usefixtures("chromium")
 AXE = {"axe": {"tags": ["wcag2a", "wcag2aa"]}}
 SHADOW = "<x-a id=x></x-a><script>x.attachShadow({mode:'open'}).innerHTML='<button>In</button>'</script>"
 FORM = "<form><input id=a><a href=#x>x</a><select id=b><option>1<option>2</select><button id=c>Go</button></form>"
+SLOW_SHADOW = """<script>let n = 0;
+(function draw() { x.shadowRoot.innerHTML = ++n < 30 ? n : '<img src=a>'; if (n < 30) setTimeout(draw, 15) })()
+</script>"""
 
 
 def page(body):
@@ -91,6 +94,58 @@ def live(**rule):
 def test_rule(graded, rule, body, status):
     verdict = graded(rule, page(body))
     assert verdict.status == status, verdict.rules[0].message
+
+
+def component(inside, content="Save"):
+    return f"<x-a id=x>{content}</x-a><script>x.attachShadow({{mode:'open'}}).innerHTML='{inside}'</script>"
+
+
+@pytest.mark.parametrize(
+    ("style", "shows"),
+    [
+        ("opacity:0", False),
+        ("position:fixed;left:0;transform:translateX(-100%)", False),
+        ("position:fixed;top:100%", False),
+        ("position:absolute;left:-9999px", False),
+        ("max-height:0;overflow:hidden", False),
+        ("margin-top:3000px;opacity:.5", True),
+        ("display:contents", True),
+    ],
+)
+def test_steps_see_what_a_user_sees(graded, style, shows):
+    body = page(f"Status <div style='{style}'><p>Saved</p></div>")
+    assert graded(steps({"expect": "p", "visible": shows}), body).passed
+    assert graded({"steps": [{"expect": "main", "hasText": "Saved", "timeout": 0.1}]}, body).passed == shows
+
+
+@pytest.mark.parametrize(
+    ("rule", "body", "status"),
+    [
+        (steps({"tabOrder": ["#b", "#a"]}), FORM.replace("id=b", "id=b autofocus"), "fail"),
+        (steps({"tabOrder": ["#a", "#b", "#c"]}), FORM.replace("id=b", "id=b autofocus"), "pass"),
+        (steps({"tabOrder": ["#a", "#c", "#a"]}), FORM.replace("id=a", "id=a type=date"), "pass"),
+        (steps({"expect": "x-a button", "hasText": "Save now"}), component("<button><slot></slot> now"), "pass"),
+        (live(named="button"), component("<button><slot></slot></button>", "<b>Save</b>"), "pass"),
+        (live(named="button"), component("<button><slot name=a></slot></button><slot></slot>"), "fail"),
+        (live(selector="x-a > b", count=1), component("<div><slot></slot></div>", "<b>Save</b>"), "pass"),
+        (AXE, component("<style>@keyframes f{from{opacity:.1}}p{animation:f 60s}</style><p>Some words"), "pass"),
+        (AXE, component("") + SLOW_SHADOW, "fail"),
+        (live(text="Save"), component("<p hidden><slot></slot></p>"), "fail"),
+        (live(selector="form input"), "<form><input name=children><input name=attributes></form>", "pass"),
+        (steps({"expect": "input", "count": 2}), "<form><input name=children></form>", "fail"),
+    ],
+)
+def test_focus_order_components_and_field_names(graded, rule, body, status):
+    verdict = graded(rule, page(body))
+    assert verdict.status == status, verdict.rules[0].message
+
+
+def test_a_step_waits_for_the_page_that_a_link_opens(tmp_path):
+    late = "<p hidden id=p>Oops</p><script>onload = () => setTimeout(() => p.hidden = false, 60)</script>"
+    files = {"p.html": page("<a href=next.html>Next</a>"), "next.html": page(late)}
+    suite = write_suite(tmp_path, steps({"click": "a"}, {"expect": "p", "visible": False}), files=files)
+    verdict = htmleval.load_suite(suite).grade("e", tmp_path / "p.html")
+    assert (verdict.status, list(verdict.notes)) == ("fail", ["the page loaded /next.html"])
 
 
 @pytest.mark.parametrize("rule", [AXE, live(named="img")])

@@ -33,6 +33,7 @@ async def take_steps(tab: Tab, steps: Sequence[Step]) -> tuple[int, str, list[Ev
     for number, step in enumerate(steps, 1):
         patience = step.get("timeout", tab.options.get("timeout", _PATIENCE_SECONDS))
         action = next(action for key, action in _ACTIONS.items() if key in step)
+        await tab.finish_loading()
         was_here = tab.left_for is None
         limit = patience + (max(tab.seconds, 20) if "tabOrder" in step else min(tab.seconds, 3))
         setback = await tab.limited(action(tab, step, patience), limit) if was_here else None
@@ -42,6 +43,7 @@ async def take_steps(tab: Tab, steps: Sequence[Step]) -> tuple[int, str, list[Ev
             evidence = await _evidence(tab, setback)  # which also tells a frozen page from a wrong one
             await tab.save_screenshot(f"step-{number}")
             return number, setback.cause, evidence
+    await tab.finish_loading()
     await tab.call("0")
     return None
 
@@ -112,30 +114,44 @@ async def _has_focus(tab: Tab, element: Locator) -> bool:
 
 
 async def _tab_order(tab: Tab, step: Step, patience: float) -> Setback | None:
-    """Other stops may come between. The first may have focus already."""
-    wanted = [_find(tab, selector) for selector in step["tabOrder"]]
+    """Other stops may come between. The first may have focus already. Only a repeat may lie past the page's end."""
+    names = step["tabOrder"]
+    wanted = [_find(tab, selector) for selector in names]
     reached = int(await _has_focus(tab, wanted[0]))
+    began_midway, here = await tab.call("[probe.isFocusOnPage(), probe.focused()]")
     seen: list[object] = []
     while reached < len(wanted) and len(seen) < _MOST_TABS:
         await tab.page.keyboard.press("Tab")
+        before, (is_on_page, here) = here, await tab.call("[probe.isFocusOnPage(), probe.focused()]")
         if await _has_focus(tab, wanted[reached]):
             reached += 1
             seen.clear()
             continue
-        for later in range(reached + 1, len(wanted)):
-            if await _has_focus(tab, wanted[later]):
-                return Setback(f"Tab reaches {step['tabOrder'][later]} before {step['tabOrder'][reached]}", None, True)
-        seen.append(await tab.call("probe.focused()"))
+        if reached and not is_on_page and names[reached] not in names[:reached]:
+            return Setback(f"Tab leaves the page after {names[reached - 1]}, without reaching {names[reached]}")
+        if here != before and (reached or not began_midway):
+            for later in range(reached + 1, len(wanted)):
+                if await _has_focus(tab, wanted[later]):
+                    return Setback(f"Tab reaches {names[later]} before {names[reached]}", None, True)
+        seen.append(here)
         if seen.count(seen[-1]) > 8:  # round and round; a date field alone takes several presses
             break
-    return Setback(f"Tab never reaches {step['tabOrder'][reached]}", None, True) if reached < len(wanted) else None
+    return Setback(f"Tab never reaches {names[reached]}", None, True) if reached < len(wanted) else None
 
 
 async def _expect(tab: Tab, step: Step, patience: float) -> Setback | None:
     deadline = time.monotonic() + patience
-    while (setback := await _unmet(tab, step)) and time.monotonic() < deadline and tab.left_for is None:
+    while True:
+        try:
+            setback = await _unmet(tab, step)
+        except (Error, CheckError):
+            if not tab.is_loading:
+                raise
+        if tab.is_loading:  # what was seen belongs to a page that is going, or to half of the next
+            await tab.finish_loading()
+        elif not setback or time.monotonic() >= deadline or tab.left_for is not None:
+            return setback
         await asyncio.sleep(0.05)
-    return setback
 
 
 async def _unmet(tab: Tab, step: Step) -> Setback | None:
@@ -145,8 +161,13 @@ async def _unmet(tab: Tab, step: Step) -> Setback | None:
     wants = {
         key: step[key] for key in ("visible", "focused", "hasText", "property") if key in step and key not in denied
     }
-    if "visible" in denied and await matches.filter(visible=True).count():
-        return Setback("it is visible", matches.filter(visible=True).first)
+    if "visible" in denied:
+        for element in await matches.filter(visible=True).all():
+            try:
+                if await _is_shown(tab, element):
+                    return Setback("it is visible", element)
+            except GaveUp:
+                return Setback("it keeps changing")
     if "focused" in denied and await _has_focus(tab, matches):
         return Setback("it has focus", None, True)
     if denied and not wants and "count" not in step:
@@ -169,18 +190,24 @@ async def _unmet(tab: Tab, step: Step) -> Setback | None:
     )
 
 
+async def _ask(tab: Tab, element: Locator, question: str) -> Any:
+    await element.dispatch_event("htmleval-pick", timeout=1000)
+    return await tab.call(question)
+
+
+async def _is_shown(tab: Tab, element: Locator) -> bool:
+    return await element.is_visible() and not await _ask(tab, element, "probe.pickedIsPutAway()")
+
+
 async def _objection(tab: Tab, element: Locator, wants: Step, *, shown_only: bool) -> Setback | None:
     try:
-        if (wants.get("visible") or ("hasText" in wants and shown_only)) and not await element.is_visible():
+        if (wants.get("visible") or ("hasText" in wants and shown_only)) and not await _is_shown(tab, element):
             return Setback("it is not visible", element)
         if wants.get("focused") and not await _has_focus(tab, element):
             return Setback("it does not have focus", element, True)
         if "hasText" in wants:
-            text = await element.evaluate("(element) => element.innerText ?? element.textContent", timeout=500)
-            # innerText applies text-transform, which is styling rather than wording.
-            written = fold(await element.text_content(timeout=500) or "")
-            phrase, text = fold(wants["hasText"]), fold(str(text))
-            if phrase not in text and not (phrase in written and phrase.casefold() in text.casefold()):
+            text = fold(await _ask(tab, element, f"probe.pickedText({json.dumps(shown_only)})"))
+            if fold(wants["hasText"]) not in text:
                 return Setback(f'its text is "{text[:80]}"', element)
         for name, value in wants.get("property", {}).items():
             found = await element.evaluate("(element, name) => element[name]", name, timeout=500)

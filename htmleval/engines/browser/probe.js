@@ -13,14 +13,36 @@ globalThis.probe = (() => {
     return offsets.get(element) ?? null;
   }
 
-  new MutationObserver((records) => {
+  const CHANGES = { childList: true, subtree: true };
+  const observer = new MutationObserver((records) => {
     lastChange = performance.now();
     for (const { addedNodes } of records) {
       for (const node of addedNodes) if (node instanceof Element) offset(node);
     }
-  }).observe(document, { childList: true, subtree: true });
+  });
+  observer.observe(document, CHANGES);
 
-  addEventListener("htmleval-pick", (event) => (picked = event.composedPath()[0]), true);
+  // Neither an observer nor getAnimations() looks into shadow roots, so each must be found.
+  const roots = new Set([document]);
+  function watchShadowRoots() {
+    for (const root of roots) {
+      for (const { shadowRoot } of own(root, "querySelectorAll").call(root, "*")) {
+        if (!(shadowRoot instanceof ShadowRoot) || roots.has(shadowRoot)) continue;
+        roots.add(shadowRoot);
+        observer.observe(shadowRoot, CHANGES);
+        lastChange = performance.now();
+      }
+    }
+  }
+
+  function pick(event) {
+    picked = event.composedPath()[0];
+    event.stopImmediatePropagation();
+  }
+  addEventListener("htmleval-pick", pick, true);
+
+  // A form's fields shadow its properties, and "children" or "attributes" is a likely name for one.
+  const own = (node, name) => Reflect.get(Object.getPrototypeOf(node), name, node);
 
   const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
 
@@ -28,7 +50,9 @@ globalThis.probe = (() => {
     const steps = [];
     for (let node = element; node && steps.length < 8; node = node.parentElement ?? node.parentNode?.host) {
       const id = node.getAttribute("id");
-      const twins = [...(node.parentNode?.children ?? [])].filter((other) => other.localName === node.localName);
+      const twins = [...(node.parentNode ? own(node.parentNode, "children") : [])].filter(
+        (other) => other.localName === node.localName,
+      );
       const place = twins.length > 1 ? `:nth-of-type(${twins.indexOf(node) + 1})` : "";
       steps.unshift(id ? `#${CSS.escape(id)}` : node.localName + place);
       if (id && node.getRootNode() === document) break;
@@ -51,9 +75,11 @@ globalThis.probe = (() => {
   async function settle() {
     const pause = () => new Promise((resolve) => setTimeout(resolve, 20));
     const start = performance.now();
-    do await pause();
-    while (performance.now() - Math.max(lastChange, start) < 100 && performance.now() - start < 1500);
-    for (const animation of document.getAnimations()) {
+    do {
+      watchShadowRoots();
+      await pause();
+    } while (performance.now() - Math.max(lastChange, start) < 100 && performance.now() - start < 1500);
+    for (const animation of [...roots].flatMap((root) => root.getAnimations())) {
       if (Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
     }
   }
@@ -63,10 +89,59 @@ globalThis.probe = (() => {
     if (node.parentElement?.shadowRoot && !node.assignedSlot) return false;
     if (parent instanceof HTMLSlotElement && parent === node.parentNode && parent.assignedNodes().length) return false;
     if (parent?.localName === "details" && !parent.open && node.localName !== "summary") return false;
-    if (!(node instanceof Element)) return true;
+    if (!(node instanceof Element)) return !node.assignedSlot || isLaidOut(node.assignedSlot);
     const display = getComputedStyle(node).display;
-    const hasNoBox = display === "contents" || node.closest("select, svg");
-    return display !== "none" && (Boolean(hasNoBox) || node.checkVisibility());
+    if (display === "contents") return !parent || isLaidOut(parent);
+    return display !== "none" && (Boolean(node.closest("select, svg")) || node.checkVisibility());
+  }
+
+  // The ways to put away a toast, drawer or panel that leave it a box: transparent, collapsed or off the page.
+  function isPutAway(element) {
+    let isInFlow = true;
+    let isFixed = false;
+    let scrolls = false;
+    for (let node = element; node; node = parentOf(node)) {
+      const style = getComputedStyle(node);
+      if (style.display === "contents") continue;
+      if (style.opacity === "0") return true;
+      if (node !== document.body && node !== document.documentElement) {
+        const { width, height } = node.getBoundingClientRect();
+        const clips = style.overflowX !== "visible" && style.display !== "inline";
+        if (isInFlow && clips && !(width && height)) return true;
+        scrolls ||= !isFixed && node !== element && /auto|scroll/.test(style.overflow);
+      }
+      isInFlow &&= style.position !== "absolute" && style.position !== "fixed";
+      isFixed ||= style.position === "fixed";
+      if (node.matches(":modal, :popover-open")) break; // drawn above its ancestors, whatever their style
+    }
+    const box = element.getBoundingClientRect();
+    if (scrolls || !(box.width && box.height)) return false;
+    if (isFixed) return box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
+    const isLeftToRight = getComputedStyle(document.body ?? element).direction === "ltr";
+    return box.bottom + scrollY <= 0 || (isLeftToRight ? box.right + scrollX <= 0 : box.left + scrollX >= innerWidth);
+  }
+
+  // Unlike innerText, this follows slots and shadow roots, and ignores text-transform, which is not wording.
+  function textOf(node, shownOnly) {
+    if (shownOnly && !isLaidOut(node)) return "";
+    if (node instanceof Text) {
+      const parent = parentOf(node);
+      return !shownOnly || (getComputedStyle(parent).visibility === "visible" && !isPutAway(parent)) ? node.data : "";
+    }
+    if (!(node instanceof Element) || node.matches("script, style")) return "";
+    const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+    const children = assigned.length ? assigned : own(node.shadowRoot ?? node, "childNodes");
+    const text = [...children].map((child) => textOf(child, shownOnly)).join("");
+    return node.localName !== "br" && /^(inline|contents)/.test(getComputedStyle(node).display) ? text : ` ${text} `;
+  }
+
+  // Slotted content stays with its host, as selectors expect, unless it gives the element around its slot a name.
+  const givesName = (slot) => slot?.closest("button, a, label, legend, summary, h1, h2, h3, h4, h5, h6");
+
+  function childrenOf(node) {
+    const light = [...own(node, "childNodes")].filter((child) => !givesName(child.assignedSlot));
+    const slotted = node instanceof HTMLSlotElement && givesName(node) ? node.assignedNodes() : [];
+    return [...(node.shadowRoot?.childNodes ?? []), ...slotted, ...light];
   }
 
   // Each node as [parent's index, text or tag, attributes, source offset, laid out, visible], in document order.
@@ -84,10 +159,9 @@ globalThis.probe = (() => {
         continue;
       }
       const at = offset(node);
-      const attributes = [...node.attributes].map(({ name, value }) => [name, value.toWellFormed()]);
+      const attributes = [...own(node, "attributes")].map(({ name, value }) => [name, value.toWellFormed()]);
       rows.push([parent, node.localName, attributes, at, ...state]);
-      const children = [...(node.shadowRoot?.childNodes ?? []), ...node.childNodes];
-      for (const child of children.reverse()) pending.push([child, rows.length - 1]);
+      for (const child of childrenOf(node).reverse()) pending.push([child, rows.length - 1]);
     }
     return rows;
   }
@@ -117,5 +191,8 @@ globalThis.probe = (() => {
   }
 
   const takePicked = () => describe([picked, (picked = null)][0]);
-  return { focused, settle, snapshot, runAxe, takePicked };
+  const pickedIsPutAway = () => isPutAway([picked, (picked = null)][0]);
+  const pickedText = (shownOnly) => textOf([picked, (picked = null)][0], shownOnly).toWellFormed();
+  const isFocusOnPage = () => ![null, document.body].includes(document.activeElement);
+  return { focused, isFocusOnPage, settle, snapshot, runAxe, takePicked, pickedIsPutAway, pickedText };
 })();

@@ -65,6 +65,8 @@ class Tab:
         self._context: BrowserContext | None = None
         self._crashed = False
         self._loads = 0
+        self._settled = 1  # the loads that have been waited for, starting with the one in open()
+        self._requested = False
 
     async def open(self, browser: Browser) -> None:
         await self.limited(self._prepare(browser), max(self.seconds, 30))
@@ -72,6 +74,22 @@ class Tab:
         await self.call("probe.settle()")
         self.check_still_here()
         await self.save_screenshot("page", whole=True)
+
+    @property
+    def is_loading(self) -> bool:
+        return self._requested or self._loads > self._settled
+
+    async def finish_loading(self) -> None:
+        """After a link or a form has asked for another page of the site."""
+        if not self.is_loading:
+            return
+        for _ in range(100):  # a download never arrives
+            if self._requested:
+                await asyncio.sleep(0.02)
+        self._requested, self._settled = False, self._loads
+        with contextlib.suppress(Error):  # it may move on again
+            await self.limited(self.page.wait_for_load_state(timeout=0))
+            await self.call("probe.settle()")
 
     async def _prepare(self, browser: Browser) -> None:
         viewport: Any = _VIEWPORT | self.options.get("viewport", {})
@@ -109,6 +127,9 @@ class Tab:
                 self.left_for = request.url.removeprefix(ORIGIN)
                 await route.fulfill(status=204)  # "no content" leaves the page where it is
             elif found:
+                if is_leaving:
+                    self._requested = True
+                    self.note(f"the page loaded {request.url.removeprefix(ORIGIN)}")
                 await route.fulfill(body=found[0], content_type=found[1])
             else:
                 cause = "no such file" if request.url.startswith(ORIGIN + "/") else "there is no network"
@@ -122,6 +143,7 @@ class Tab:
         if "parentId" not in event["frame"]:
             self._frame = event["frame"]["id"]
             self._loads += 1
+            self._requested = False
             self._is_entry = event["frame"]["url"].partition("?")[0] == self.site.url
             if not event["frame"]["url"].startswith(ORIGIN + "/"):  # about:blank and blobs make no request
                 self.left_for = event["frame"]["url"]
