@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from htmleval.artifact import Artifact, Shape
 from htmleval.engines.settings import Settings
 from htmleval.errors import MAX_EVIDENCE
+from htmleval.lazy import cached_property
 from htmleval.rules import Context, Outcome, Rule, Spec, evaluate
 from htmleval.scoring import Mark, score
 from htmleval.verdict import RuleResult, Status, Verdict
@@ -40,6 +40,10 @@ class Eval:
     @cached_property
     def needs_browser(self) -> bool:
         return any(rule.needs_browser for rule in self.rules)
+
+    @cached_property
+    def held(self) -> dict[str, RuleResult]:
+        return {}
 
     def uses(self, *kinds: str) -> bool:
         return not self._kinds.isdisjoint(kinds)
@@ -76,7 +80,7 @@ def grade(entry: Eval, artifact: Artifact, settings: Settings = _DEFAULTS) -> Ve
         score=total.score,
         max_score=total.max_score,
         threshold=total.threshold,
-        rules=tuple([_result(rule, outcome, mark, settings.explain) for rule, outcome, mark in parts]),
+        rules=tuple([_result(entry, rule, outcome, mark, settings.explain) for rule, outcome, mark in parts]),
         suite=entry.suite,
         band=total.band,
         groups=total.groups,
@@ -98,15 +102,23 @@ def _remarks(entry: Eval, artifact: Artifact, settings: Settings) -> Iterator[st
         yield from (f"{note['by']}: {note['note']}" for note in settings.reviews.notes(entry.id, artifact.digest()))
 
 
-def _result(rule: Rule, outcome: Outcome, mark: Mark, explain: bool) -> RuleResult:
-    wants_evidence = explain or outcome.status != "pass" or not rule.is_gate
+def _result(entry: Eval, rule: Rule, outcome: Outcome, mark: Mark, explain: bool) -> RuleResult:
+    if explain or outcome.status != "pass" or outcome.message or not rule.is_gate:
+        return _new_result(rule, outcome, mark)
+    # A gate that holds always gives the same result, and most results are of that sort.
+    if rule.id not in entry.held:
+        entry.held[rule.id] = _new_result(rule, Outcome("pass"), mark)
+    return entry.held[rule.id]
+
+
+def _new_result(rule: Rule, outcome: Outcome, mark: Mark) -> RuleResult:
     return RuleResult(
         id=rule.id,
         status="fail" if outcome.status == "unmatched" else outcome.status,
         points=mark.points,
         max_points=mark.max_points,
         message=outcome.message or rule.check.wants,
-        evidence=tuple(islice(outcome.evidence, MAX_EVIDENCE)) if wants_evidence else (),
+        evidence=tuple(islice(outcome.evidence, MAX_EVIDENCE)),
         description=rule.spec.get("description"),
         hint=rule.spec.get("hint"),
         group=rule.spec.get("group"),

@@ -14,6 +14,7 @@ SHADOW = '<x-a><template shadowrootmode="open"><b class="in">Inside</b>{}</templ
         ({"component": "kit"}, '<noscript><p class="kit"></p></noscript>', "fail"),
         ({"component": "kit"}, '<textarea><p class="kit"></textarea>', "fail"),
         ({"component": "kit"}, '<template><template><p class="kit"></template></template>', "fail"),
+        ({"named": "button"}, SHADOW.format("<button><slot></slot></button>"), "pass"),
         ({"component": "in"}, SHADOW.format(""), "pass"),
         ({"attribute": 'viewBox="0 0 1 1"'}, '<svg viewbox="0 0 1 1"></svg>', "pass"),
         ({"attribute": 'href="?a&amp;b"'}, "<a href='?a&b'>", "pass"),

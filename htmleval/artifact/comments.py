@@ -7,6 +7,7 @@ that mistakes a string for a comment would hide live code. Pygments serves the o
 import re
 import time
 from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING
 
 from htmleval.artifact.source import Span, View
@@ -31,7 +32,7 @@ CSS_OPAQUE = (
 )
 _SCRIPT_STRINGS = {'"': r'"(?:[^"\\\n]++|\\[\s\S])*+"?', "'": r"'(?:[^'\\\n]++|\\[\s\S])*+'?"}
 _SCRIPT_REGEX = r"/(?:[^/\\\n\[]++|\\.|\[(?:[^\]\\\n]++|\\.)*+\]?)*+/?"
-_SCRIPT_STOPS = {"code": r"""[/"'`{}<()]""", "template": r"\\[\s\S]|`|\$\{", "tag": r"""[/"'{>]""", "text": r"[<{]"}
+_SCRIPT_STOPS = {"code": r"""[/"'`{}<]""", "template": r"\\[\s\S]|`|\$\{", "tag": r"""[/"'{>]""", "text": r"[<{]"}
 _BEFORE_A_VALUE = frozenset(
     "return typeof instanceof in of new delete void throw case do else yield await default".split()
 )
@@ -71,6 +72,12 @@ def find_comments(text: str, language: str) -> list[Span]:
     return list(_lexed_comments(text, language))
 
 
+@cache
+def _script_stops() -> dict[str, re.Pattern[str]]:
+    plain = rf"""(?:[^/"'`<]++|{"|".join(_SCRIPT_STRINGS.values())})++"""
+    return {mode: re.compile(pattern) for mode, pattern in {**_SCRIPT_STOPS, "plain": plain}.items()}
+
+
 class _ScriptScanner:
     """Follows JavaScript just far enough to tell comments from strings, templates, regexes and JSX text."""
 
@@ -79,16 +86,20 @@ class _ScriptScanner:
         self.modes = ["code"]
         self.comments: list[Span] = []
         self.comment_starts: dict[int, int] = {}
-        self.parentheses: list[bool] = []
-        self.condition_end = -1
         # `<T>(x) => x` is no element: only a name that is closed somewhere opens JSX text.
         self.closed_tags = set(re.findall(r"</([\w.:-]*)\s*>", text)) if jsx else set()
 
     def scan(self) -> list[Span]:
-        stops = {mode: re.compile(pattern) for mode, pattern in _SCRIPT_STOPS.items()}
-        position = 0
-        while found := stops[self.modes[-1]].search(self.text, position):
-            position = getattr(self, "_in_" + self.modes[-1])(found[0], found.start()) or found.end()
+        handlers = {"code": self._in_code, "template": self._in_template, "tag": self._in_tag, "text": self._in_text}
+        text, modes, stops = self.text, self.modes, _script_stops()
+        position, last_chance = 0, max(text.rfind("//"), text.rfind("/*"))
+        while position <= last_chance:
+            # With no template or JSX open, braces need no counting, and strings can be passed over in bulk.
+            if len(modes) == 1 and (plain := stops["plain"].match(text, position)):
+                position = plain.end()
+            if not (found := stops[modes[-1]].search(text, position)):
+                break
+            position = handlers[modes[-1]](found[0], found.start()) or found.end()
         return self.comments
 
     def _in_code(self, token: str, at: int) -> int | None:
@@ -96,11 +107,7 @@ class _ScriptScanner:
             return self._skip(_SCRIPT_STRINGS[token], at)
         if token == "/":
             return self._comment(at) or (self._skip(_SCRIPT_REGEX, at) if self._expects_value(at) else None)
-        if token == "(":
-            self.parentheses.append(self._word_before(at) in ("if", "while", "for"))
-        elif token == ")" and self.parentheses and self.parentheses.pop():
-            self.condition_end = at
-        elif token in "`{":
+        if token in "`{":
             self.modes.append("template" if token == "`" else "code")
         elif token == "}" and len(self.modes) > 1:
             self.modes.pop()
@@ -110,11 +117,12 @@ class _ScriptScanner:
                 self.modes.append("tag")
         return None
 
-    def _in_template(self, token: str, at: int) -> None:
+    def _in_template(self, token: str, at: int) -> int | None:
         if token == "`":
             self.modes.pop()
         elif token == "${":
             self.modes.append("code")
+        return None
 
     def _in_tag(self, token: str, at: int) -> int | None:
         if token in "\"'":
@@ -161,13 +169,22 @@ class _ScriptScanner:
             start -= 1
         return self.text[start:end]
 
+    def _closes_a_condition(self, at: int) -> bool:
+        """As in `if (a) /b/.test(c)`."""
+        start, depth = max(0, at - 300), 0
+        for bracket in reversed(list(re.compile(r"[()]").finditer(self.text, start, at + 1))):
+            depth += 1 if bracket[0] == ")" else -1
+            if depth == 0:
+                return self._word_before(bracket.start()) in ("if", "while", "for")
+        return False
+
     def _expects_value(self, at: int) -> bool:
         """Whether a `/` here starts a regex rather than divides."""
         end = self._code_end(at)
         if word := self._word_before(at):
             return word in _BEFORE_A_VALUE
         if self.text.endswith(")", 0, end):
-            return end - 1 == self.condition_end
+            return self._closes_a_condition(end - 1)
         if self.text.endswith("}", 0, end):
             return "\n" in self.text[end:at] and not self.text.startswith("/>", at)
         if self.text.endswith("!", 0, end):  # TypeScript's `total! / 2`

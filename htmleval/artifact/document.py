@@ -1,13 +1,13 @@
 """What every graded file offers to rules, and the simplest kind of file: code."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 from htmleval.artifact.comments import SCRIPT_LANGUAGES, STYLE_LANGUAGES, find_comments, remove_comments
 from htmleval.artifact.css import normal_sheet
 from htmleval.artifact.reader import fold
 from htmleval.artifact.source import Source, Span, View
 from htmleval.artifact.tree import Tree
+from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
 
 

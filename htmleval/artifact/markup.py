@@ -1,8 +1,9 @@
 """One pass over a page's tokens: its comments, its CSS and scripts, and its normal form."""
 
+import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
 
 import turbohtml
 from turbohtml import TokenType
@@ -11,11 +12,18 @@ from htmleval.artifact.comments import find_comments, remove_comments, without_c
 from htmleval.artifact.css import normal_declarations, normal_sheet
 from htmleval.artifact.reader import escape_angles
 from htmleval.artifact.source import Piece, Source, Span, View
+from htmleval.lazy import cached_property
 
 _SCRIPT_TYPES = ("javascript", "ecmascript", "module", "babel", "jsx", "typescript")
 _TEXT, _START, _END = TokenType.TEXT, TokenType.START_TAG, TokenType.END_TAG
 _COMMENTS = (TokenType.COMMENT, TokenType.PROCESSING_INSTRUCTION)
-_HOLDS_CODE = ("script", "style", "noscript")
+_RAW_TEXT = ("script", "style", "noscript", "textarea", "title", "xmp", "iframe", "noembed", "noframes", "plaintext")
+_NORMAL_RUN = re.compile(
+    rf"""(?:[^<>&]++|</[a-z][a-z0-9-]*+>|<(?!{"|".join(_RAW_TEXT)})[a-z][a-z0-9-]*+"""
+    r"""(?: (?:class="[\w-]++(?: [\w-]++)*+"|(?!on|style|class)[a-z][a-z0-9-]*+="[^"<>&]*+"))*+>)++"""
+)
+# Only around these does it take the tree to tell what is raw text.
+_NEEDS_THE_TREE = ("<svg", "<math", "<select", "<frameset", "<template", "<noscript", "<col")
 
 
 class Markup:
@@ -32,30 +40,42 @@ class Markup:
         self.uncommented = remove_comments(source, sorted(self.comments))
 
     def _scan(self, text: str, line_starts: list[int], base: int) -> None:
-        pieces = self._pieces
-        language = None  # of the text that the last start tag opened
         tokens = list(turbohtml.tokenize(text))
-        offsets = [line_starts[token.line - 1] + token.col + base for token in tokens]
-        offsets.append(base + len(text))
-        for index, token in enumerate(tokens):
-            kind, offset = token.type, offsets[index]
-            if kind is _START:
-                tag, attributes = token.tag, token.attrs
-                written = "".join([self._attribute(name, value, offset) for name, value in attributes or ()])
-                pieces.append((f"<{tag}{written}>", offset))
-                language = _language(token) if tag in _HOLDS_CODE else None
-                continue
-            if kind is _TEXT and language:
-                self._embedded(language, offset, offsets[index + 1], nested=base > 0)
-            elif kind is _TEXT:
-                pieces.append((escape_angles(token.data or ""), offset))
-            elif kind is _END:
-                pieces.append((f"</{token.tag}>", offset))
-            elif kind in _COMMENTS and (base or self._is_comment(token.data or "")):
-                self.comments.append((offset, offsets[index + 1]))
-            else:
-                pieces.append((self.source.text[offset : offsets[index + 1]], offset))
-            language = None
+
+        def start_of(token: turbohtml.Token) -> int:
+            return line_starts[token.line - 1] + token.col
+
+        index, start, language = 0, 0, None  # the language of the text that the last start tag opened
+        while index < len(tokens):
+            # Most markup is in normal form as written, and is copied in bulk, up to the first token that is not.
+            if language is None and (plain := _NORMAL_RUN.match(text, start)):
+                if plain.end() == len(text):
+                    self._pieces.append((text[start:], base + start))
+                    return
+                index = bisect_right(tokens, plain.end(), index + 1, key=start_of) - 1
+                self._pieces.append((text[start : (end := start_of(tokens[index]))], base + start))
+                start = end
+            end = start_of(tokens[index + 1]) if index + 1 < len(tokens) else len(text)
+            language = self._token(tokens[index], base + start, base + end, language, nested=base > 0)
+            index, start = index + 1, end
+
+    def _token(self, token: turbohtml.Token, start: int, end: int, language: str | None, *, nested: bool) -> str | None:
+        kind = token.type
+        if kind is _START:
+            written = "".join([self._attribute(name, value, start) for name, value in token.attrs or ()])
+            self._pieces.append((f"<{token.tag}{written}>", start))
+            return _language(token) if token.tag in _RAW_TEXT else None
+        if kind is _TEXT and language not in (None, "text"):
+            self._embedded(language or "", start, end, nested=nested)
+        elif kind is _TEXT:
+            self._pieces.append((escape_angles(token.data or ""), start))
+        elif kind is _END:
+            self._pieces.append((f"</{token.tag}>", start))
+        elif kind in _COMMENTS and (nested or self._is_comment(token.data or "")):
+            self.comments.append((start, end))
+        else:
+            self._pieces.append((self.source.text[start:end], start))
+        return None
 
     def _embedded(self, language: str, start: int, end: int, *, nested: bool) -> None:
         code = self.source.slice(start, end)
@@ -117,8 +137,14 @@ class Markup:
         kinds = (turbohtml.Comment, turbohtml.ProcessingInstruction)
         return Counter(node.data for node in self._document.descendants if isinstance(node, kinds))
 
+    @cached_property
+    def _needs_the_tree(self) -> bool:
+        return any(tag in self.source.lowered for tag in _NEEDS_THE_TREE)
+
     def _is_comment(self, data: str) -> bool:
         # The tokenizer alone can be led astray where the tree decides what is raw text; the tree cannot.
+        if not self._needs_the_tree:
+            return True
         self._tree_comments[data] -= 1
         return self._tree_comments[data] >= 0
 
@@ -133,6 +159,6 @@ class Markup:
 
 def _language(token: turbohtml.Token) -> str:
     if token.tag != "script":
-        return "css" if token.tag == "style" else "html"
+        return {"style": "css", "noscript": "html"}.get(token.tag or "", "text")
     kind = (token.attr("type") or "").strip().lower()
     return "js" if not kind or any(word in kind for word in _SCRIPT_TYPES) else "data"

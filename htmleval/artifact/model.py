@@ -4,11 +4,11 @@ import hashlib
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 
 from htmleval.artifact.document import Document
 from htmleval.artifact.folder import file_digest
+from htmleval.lazy import cached_property
 
 
 @dataclass(frozen=True)

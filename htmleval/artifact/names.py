@@ -1,10 +1,9 @@
 """Visibility and accessible names, as far as markup decides them."""
 
-from functools import cached_property
-
 from htmleval.artifact.css import inline_value
 from htmleval.artifact.reader import BLOCKS, BUTTON_INPUTS, fold
 from htmleval.artifact.tree import NEVER_SHOWN, Element, Node, Text, Tree, words
+from htmleval.lazy import cached_property
 
 _LABELABLE = "button, input:not([type=hidden]), meter, output, progress, select, textarea"
 _FOCUSABLE = "a[href], button, input, select, textarea, summary, [tabindex]"
@@ -117,7 +116,7 @@ class Names:
                 if not own and not node.text.strip() and node.attr("alt") is None:
                     own = _attribute(node, "title")
                 gap = " " if own or node.tag in BLOCKS else ""
-                pending += [gap, *([own] if own else reversed(node.children)), gap]
+                pending += [gap, *([own] if own else reversed(self.tree.slotted.get(node) or node.children)), gap]
         return fold("".join(parts))
 
 

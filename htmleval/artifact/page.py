@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 import turbohtml
 
@@ -12,6 +11,7 @@ from htmleval.artifact.reader import ReaderText, text_parts
 from htmleval.artifact.reply import Reply
 from htmleval.artifact.source import Source, View
 from htmleval.artifact.tree import VOID, Element, Node, Tree, words
+from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
 
 _RAW_TEXT = "script, style, textarea, title, noscript, iframe, xmp"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import turbohtml
@@ -14,6 +14,7 @@ from htmleval.artifact.reply import Reply
 from htmleval.artifact.source import Piece, Source, Span, View
 from htmleval.artifact.tree import Tree
 from htmleval.errors import MAX_MARKDOWN_CHARACTERS, MAX_MARKDOWN_NESTING, CandidateError
+from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
 
 if TYPE_CHECKING:

@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection
-from functools import cached_property
 
 from htmleval.artifact.source import View
 from htmleval.artifact.tree import NEVER_SHOWN, Element, Node, Text, Tree, words
+from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
 
 # Anything else, a custom element included, is inline until a stylesheet says otherwise.

@@ -37,7 +37,7 @@ class _LiveTree(Tree):
     def __init__(self, original: Page, snapshot: Sequence[Sequence[Any]]) -> None:
         self.original = original
         self.name = original.source.name
-        self.unrendered, self._derived = set(), {}
+        self.unrendered, self.slotted, self._derived = set(), {}, {}
         self.root = turbohtml.parse("<!doctype html>")
         self.offsets: dict[Node, int] = {}
         html = next(self.root.iter_elements())

@@ -5,12 +5,12 @@ This is more lenient than CommonMark about where a fence may start, since models
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from htmleval.artifact.comments import SCRIPT_LANGUAGES, STYLE_LANGUAGES
 from htmleval.artifact.reader import BLOCKS
 from htmleval.artifact.source import Span, View
+from htmleval.lazy import cached_property
 
 _OPENER = (
     r"(?P<prefix>[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?)(?P<marks>`{3,}+(?![^\n`]*+`)|~{3,}+)(?P<info>[^\n]*+)\n?"

@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
-from functools import cached_property
 from itertools import accumulate
 
+from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
 
 Span = tuple[int, int]

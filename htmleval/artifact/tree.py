@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from typing import Any, TypeVar
 
 import turbohtml
@@ -11,6 +10,7 @@ from turbohtml import Element, Node, Text
 from htmleval.artifact.css import inline_value
 from htmleval.artifact.source import View, find_again
 from htmleval.errors import MAX_NESTING, CandidateError
+from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
 
 __all__ = ["Element", "Node", "Text", "Tree", "attributes", "parse_attributes", "selector_problem", "words"]
@@ -72,27 +72,23 @@ class Tree:
         self.name = name
         self.unrendered: set[Node] = set()
         self.invisible: set[Node] | None = None  # known only for a page that a browser laid out
+        self.slotted: dict[Node, list[Node]] = {}  # what each slot of a declarative shadow root shows
         self._derived: dict[object, Any] = {}
         self.root = _parse(markup.text)
-        if markup.text.count("<") > MAX_NESTING // 4:
-            self._check_depth()
         for template in reversed(self.root.select("template")):
             self._settle(template)
+        if markup.text.count("<") > MAX_NESTING // 4 and (too_deep := self._below(MAX_NESTING)):
+            raise CandidateError(
+                f"{self.evidence(too_deep[0]).place}: elements nest over {MAX_NESTING} deep, "
+                "where browsers stop building the tree as written. Close the open tags."
+            )
 
-    def _check_depth(self) -> None:
-        open_elements: list[Node | None] = []
-        for element in self.root.iter_elements():
-            parent = element.parent
-            if not isinstance(parent, Element) and parent is not None:
-                parent = parent.parent  # template content hangs from a fragment
-            while open_elements and open_elements[-1] != parent:
-                open_elements.pop()
-            open_elements.append(element)
-            if len(open_elements) > MAX_NESTING:
-                raise CandidateError(
-                    f"{self.evidence(element).place}: elements nest over {MAX_NESTING} deep, "
-                    "where browsers stop building the tree as written. Close the open tags."
-                )
+    def _below(self, depth: int) -> Any:
+        """The elements one level deeper than that. In steps, so that a shallow page is done at once."""
+        level: Any = self.root.xpath("*")
+        for _ in range(depth // 20):
+            level = level and self.root.xpath("$level" + "/*" * 20, level=level)
+        return level
 
     def _settle(self, template: Element) -> None:
         host = template.parent
@@ -110,6 +106,9 @@ class Tree:
         offered = {slot.attr("name") or "" for slot in slots}
         filled = {name for node, name in wanted.items() if isinstance(node, Element) or node.text.strip()}
         self.unrendered.update(node for node, name in wanted.items() if name not in offered)
+        for name, slot in {slot.attr("name") or "": slot for slot in reversed(slots)}.items():
+            if name in filled:
+                self.slotted[slot] = [node for node in light if wanted[node] == name]
         self.unrendered.update(node for slot in slots if (slot.attr("name") or "") in filled for node in slot.children)
 
     def derived(self, make: Callable[["Tree"], T]) -> T:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from htmleval.artifact.source import Span, View
 from htmleval.engines.dialect import DialectError, Translation, translate
 from htmleval.errors import PATTERN_SECONDS, CheckError
+from htmleval.lazy import cached_property
 
 if TYPE_CHECKING:
     import regex

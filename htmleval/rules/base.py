@@ -7,7 +7,6 @@ RuleError for a rule that cannot work; `Check.run(artifact, context)` then gives
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from types import ModuleType
@@ -18,6 +17,7 @@ from htmleval.artifact.decoding import read_text
 from htmleval.artifact.tree import Tree
 from htmleval.engines.settings import Settings
 from htmleval.errors import CandidateError
+from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence, Rating, Status
 
 Spec = Mapping[str, Any]
@@ -129,7 +129,7 @@ class Rule:
     def max_points(self) -> float:
         return max(self.check.level_points, default=self.spec.get("points", 0))  # type: ignore[no-any-return,unused-ignore]
 
-    @property
+    @cached_property
     def is_gate(self) -> bool:
         return not (self.check.level_points or "points" in self.spec or "penalty" in self.spec)
 

@@ -5,7 +5,6 @@ import sys
 import threading
 import traceback
 from collections.abc import Mapping
-from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from htmleval.artifact import Artifact
 from htmleval.artifact.tree import Tree
 from htmleval.errors import CandidateError, CheckError, did_you_mean
+from htmleval.lazy import cached_property
 from htmleval.rules.base import Check, Context, Outcome, RuleError, Setup, Spec, failed, held, trees
 from htmleval.verdict import Evidence
 

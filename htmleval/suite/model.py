@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from htmleval.artifact import Artifact, from_path, from_text
@@ -13,6 +12,7 @@ from htmleval.artifact.decoding import read_text
 from htmleval.engines.settings import Judge, Settings, choose_judge
 from htmleval.errors import CandidateError, UsageError, did_you_mean
 from htmleval.grading import Eval, grade
+from htmleval.lazy import cached_property
 from htmleval.rules import Rule, Setup, Spec
 from htmleval.suite.building import FileCheck
 from htmleval.suite.redaction import redact

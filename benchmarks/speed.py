@@ -1,0 +1,131 @@
+"""Cold start, batch throughput and scaling, each beside its yardstick in one run. Needs Node.js and an idle machine.
+
+    python benchmarks/speed.py [cold] [batch] [scaling]
+
+Times are whole commands, start-up included. The sides of a comparison take turns, and each one's median counts.
+"""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import pages
+import turbohtml
+
+HERE = Path(__file__).parent
+HTMLEVAL = str(Path(sys.executable).with_name("htmleval"))
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "NODE_EXTRA_CA_CERTS"}  # it slows Node
+
+
+def output_of(*command: object) -> str:
+    done = subprocess.run([*map(str, command)], env=ENVIRONMENT, capture_output=True, text=True, check=False)
+    if done.returncode > 1:
+        sys.exit(done.stderr)
+    return done.stdout
+
+
+def medians(rounds: int, *sides: Callable[[int], object]) -> list[float]:
+    times: list[list[float]] = [[] for _ in sides]
+    for number in range(rounds):
+        for side, seconds in zip(sides, times, strict=True):
+            started = time.perf_counter()
+            side(number)
+            seconds.append(time.perf_counter() - started)
+    return [statistics.median(seconds) for seconds in times]
+
+
+def show(what: str, ratio: float, target: str, detail: str) -> None:
+    print(f"{what:<38}{ratio:6.2f}   {target:<14}{detail}", flush=True)
+
+
+def check(passed: int, count: int) -> None:
+    if passed != sum(not pages.fails(number) for number in range(count)):
+        sys.exit("a grader gave wrong verdicts, so its time means nothing")
+
+
+def batch_of(
+    folder: Path, count: int, scale: int = 1, rule_scale: int = 1, *, rules: int = 0, jobs: int = 1
+) -> Callable[[int], None]:
+    suite = pages.write_suite(folder / f"suite-{rules or rule_scale}.json", rules or rule_scale)
+    rows = folder / f"rows-{count}-{scale}-{rule_scale}.jsonl"
+    if not rows.exists():
+        pages.write_rows(rows, count, scale, rule_scale)
+
+    def run(_: int) -> None:
+        shutil.rmtree(folder / "results", ignore_errors=True)
+        shown = output_of(
+            HTMLEVAL,
+            "batch",
+            rows,
+            "--suite",
+            suite,
+            "--results",
+            folder / "results",
+            "--jobs",
+            jobs,
+            "--format",
+            "json",
+        )
+        check(sum(json.loads(line).get("passed", 0) for line in shown.splitlines()), count)
+
+    return run
+
+
+def cold(folder: Path) -> None:
+    suite, files = pages.write_suite(folder / "suite.json"), [folder / f"{number}.html" for number in range(41)]
+    for number, file in enumerate(files):
+        file.write_text(pages.page(number), encoding="utf-8")
+    ours, node = medians(
+        len(files),
+        lambda number: output_of(HTMLEVAL, pages.EVAL, files[number], "--suite", suite),
+        lambda number: output_of("node", HERE / "substring.mjs", suite, pages.EVAL, files[number]),
+    )
+    show(
+        "cold start / Node substring script", ours / node, "at most 3.5", f"{ours * 1000:.0f} ms, {node * 1000:.0f} ms"
+    )
+
+
+def batch(folder: Path, count: int = 6000) -> None:
+    one_job, two_jobs = batch_of(folder, count), batch_of(folder, count, jobs=2)
+    texts = list(pages.pages(count))
+    arguments = [HERE / "soup_grader.py", folder / "suite-1.json", folder / f"rows-{count}-1-1.jsonl"]
+    one, two, soup, parsing = medians(
+        3,
+        one_job,
+        two_jobs,
+        lambda _: check(int(output_of(sys.executable, *arguments)), count),
+        lambda _: all(turbohtml.parse(text, source_locations=True) for text in texts),
+    )
+    show(
+        "one job / Beautiful Soup, in speed",
+        soup / one,
+        "at least 4",
+        f"{count / one:.0f} and {count / soup:.0f} pages/s",
+    )
+    show("two jobs / one job, in speed", one / two, "at least 1.6", f"{count / two:.0f} pages/s")
+    show("parsing alone / one job, in speed", one / parsing, "", f"{count / parsing:.0f} pages/s")
+
+
+def scaling(folder: Path, count: int = 1500) -> None:
+    base = batch_of(folder, count)
+    for what, small, large in (
+        ("page", base, batch_of(folder, count, scale=10)),
+        ("rules", batch_of(folder, count, rule_scale=10, rules=1), batch_of(folder, count, rule_scale=10)),
+        ("rows", base, batch_of(folder, 10 * count)),
+    ):
+        before, after = medians(3, small, large)
+        show(f"ten times the {what}, in time", after / before, "at most 12", f"{before:.1f} s, then {after:.1f} s")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        for benchmark in (cold, batch, scaling):
+            if benchmark.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+                benchmark(Path(scratch))
