@@ -6,6 +6,8 @@ from importlib import import_module
 
 MAX_FILE_BYTES = 20 * 1024 * 1024
 MAX_NESTING = 500  # Browsers flatten a tree at 512 levels, after which it is no longer what the author wrote.
+MAX_TAGS = 1_000_000
+MAX_LXML_ATTRIBUTES = 5_000  # lxml takes quadratic time to add them to one element
 MAX_MARKDOWN_CHARACTERS = 2_000_000
 MAX_MARKDOWN_NESTING = 100
 MAX_FOLDER_FILES = 20_000

@@ -94,7 +94,7 @@ def test_the_tree_agrees_with_selectolax(text):
             "" if node.tag == "html" else node.parent.tag.lower(),
             {k: v or "" for k, v in node.attributes.items()},
         )
-        for node in LexborHTMLParser(text).css("*")
+        for node in LexborHTMLParser(text).css("*:not(textarea *)")  # it reopens <a> in there; browsers do not
     ]
     assert ours == theirs
 

@@ -6,6 +6,7 @@ import lxml.html
 from lxml import etree
 
 from htmleval.artifact.tree import Element, Node, Text, Tree, attributes
+from htmleval.errors import MAX_LXML_ATTRIBUTES, CandidateError
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NOT_IN_A_NAME = re.compile(r"""[&<>/"'{}\s\x00-\x1f\ufffe\uffff]""")
@@ -50,6 +51,11 @@ class LxmlTree:
         return PlacedElement
 
     def _fill(self, copy: etree._Element, original: Element) -> None:
+        if len(original.attrs) > MAX_LXML_ATTRIBUTES:
+            raise CandidateError(
+                f"{self.tree.evidence(original).place}: an element has over {MAX_LXML_ATTRIBUTES:,} attributes, "
+                "too many for an XPath or Python rule. Remove some."
+            )
         self.originals[copy] = original
         for name, value in attributes(original).items():
             copy.set(_NOT_IN_A_NAME.sub("_", name), _NOT_XML.sub(" ", value))

@@ -45,10 +45,11 @@ class Markup:
         def start_of(token: turbohtml.Token) -> int:
             return line_starts[token.line - 1] + token.col
 
+        in_bulk = "<![CDATA[" not in text  # whose content looks like markup, but is text
         index, start, language = 0, 0, None  # the language of the text that the last start tag opened
         while index < len(tokens):
             # Most markup is in normal form as written, and is copied in bulk, up to the first token that is not.
-            if language is None and (plain := _NORMAL_RUN.match(text, start)):
+            if language is None and in_bulk and (plain := _NORMAL_RUN.match(text, start)):
                 if plain.end() == len(text):
                     self._pieces.append((text[start:], base + start))
                     return

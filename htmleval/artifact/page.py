@@ -10,7 +10,7 @@ from htmleval.artifact.markup import Markup
 from htmleval.artifact.reader import ReaderText, text_parts
 from htmleval.artifact.reply import Reply
 from htmleval.artifact.source import Source, View
-from htmleval.artifact.tree import VOID, Element, Node, Tree, words
+from htmleval.artifact.tree import VOID, Element, Node, Tree, check_tag_count, words
 from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
 
@@ -35,6 +35,7 @@ class Page(Document):
 
     @cached_property
     def markup(self) -> Markup:
+        check_tag_count(self.content, self.source.name)
         return Markup(self.content)
 
     @cached_property

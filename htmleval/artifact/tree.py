@@ -9,7 +9,7 @@ from turbohtml import Element, Node, Text
 
 from htmleval.artifact.css import inline_value
 from htmleval.artifact.source import View, find_again
-from htmleval.errors import MAX_NESTING, CandidateError
+from htmleval.errors import MAX_NESTING, MAX_TAGS, CandidateError
 from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
 
@@ -28,6 +28,7 @@ NEVER_SHOWN = words("script style template noscript iframe noembed noframes link
 _TABLE_PARTS = words("tr td th thead tbody tfoot caption colgroup col")
 _HEAD_PARTS = words("style script link meta title base template")
 _SHADOW_HOSTS = words("article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span")
+_SHADOW_ROOT = "template:is([shadowrootmode=open i], [shadowrootmode=closed i])"
 _MARK = "data-htmleval-mark-"
 _SELECTOR_TRAPS = r"""(?i)"[^"]*"|'[^']*'|\\.|(?P<empty>:empty\b)|\[\s*(?P<name>[\w-]+)"""
 
@@ -74,9 +75,12 @@ class Tree:
         self.invisible: set[Node] | None = None  # known only for a page that a browser laid out
         self.slotted: dict[Node, list[Node]] = {}  # what each slot of a declarative shadow root shows
         self._derived: dict[object, Any] = {}
+        check_tag_count(markup, name)
         self.root = _parse(markup.text)
-        for template in reversed(self.root.select("template")):
-            self._settle(template)
+        if templates := self.root.select("template"):
+            shadow_roots = {template.parent: template for template in reversed(self.root.select(_SHADOW_ROOT))}
+            for template in reversed(templates):
+                self._settle(template, is_shadow_root=shadow_roots.get(template.parent) == template)
         if markup.text.count("<") > MAX_NESTING // 4 and (too_deep := self._below(MAX_NESTING)):
             raise CandidateError(
                 f"{self.evidence(too_deep[0]).place}: elements nest over {MAX_NESTING} deep, "
@@ -90,14 +94,14 @@ class Tree:
             level = level and self.root.xpath("$level" + "/*" * 20, level=level)
         return level
 
-    def _settle(self, template: Element) -> None:
+    def _settle(self, template: Element, *, is_shadow_root: bool) -> None:
         host = template.parent
         if template.namespace.value != "html" or not template.children:
             return
         content = list(template.children[0].children)
         for node in content:
             node.extract()
-        if not isinstance(host, Element) or template != _shadow_template(host):
+        if not is_shadow_root or not isinstance(host, Element) or not ("-" in host.tag or host.tag in _SHADOW_HOSTS):
             return
         light = [node for node in host.children if node != template]
         template.replace_with(*content)
@@ -212,6 +216,11 @@ def _end_of_what_precedes(node: Node) -> int:
     return location.start_tag.end_offset if location else 0
 
 
+def check_tag_count(markup: View, name: str) -> None:
+    if len(markup.text) > MAX_TAGS and markup.text.count("<") - markup.text.count("</") > MAX_TAGS:
+        raise CandidateError(f"{name}: over {MAX_TAGS:,} tags, more than fit in memory. Split it or trim it.")
+
+
 def _parse(markup: str) -> Node:
     # A document drops a bare <tr>; inside a template it is kept, and gains no table that nobody wrote.
     if _starts_with_table_part(markup):
@@ -226,17 +235,6 @@ def _starts_with_table_part(markup: str) -> bool:
         if token.type == turbohtml.TokenType.START_TAG and token.tag not in _HEAD_PARTS:
             return token.tag in _TABLE_PARTS
     return False
-
-
-def _shadow_template(host: Element) -> Element | None:
-    if "-" not in host.tag and host.tag not in _SHADOW_HOSTS:
-        return None
-    for child in host.children:
-        if isinstance(child, Element) and child.matches(
-            "template:is([shadowrootmode=open i], [shadowrootmode=closed i])"
-        ):
-            return child
-    return None
 
 
 def _is_content(node: Node) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from htmleval.artifact import Artifact
-from htmleval.artifact.tree import attributes, css_name, css_string, parse_attributes, words
+from htmleval.artifact.tree import css_name, css_string, parse_attributes, words
 from htmleval.rules.base import Check, Context, Outcome, RuleError, Setup, Spec, held, trees
 from htmleval.rules.near_miss import missing_literal
 from htmleval.verdict import Evidence
@@ -60,7 +60,7 @@ def _similar(name: str, value: str, artifact: Artifact) -> Iterator[Evidence]:
                 yield tree.evidence(element, name, f'found {name}="{found}", which differs in case')
         for element in tree.elements() if name in tree.markup.lowered else ():
             for other in element.attrs:
-                if name in other and other != name and (not value or attributes(element)[other] == value):
+                if name in other and other != name and (not value or element.attr(other) == value):
                     yield tree.evidence(element, other, f"found {other}")
         if same_name:
             values = list(dict.fromkeys(f'{name}="{(element.attr(name) or "")[:40]}"' for element in same_name))
