@@ -135,6 +135,22 @@ def test_csv_as_spreadsheets_save_it(project, encoding, mark):
     assert [(row["model"], row["status"]) for row in stored(project)] == [("m", "pass"), ("m", "pass"), ("m", "fail")]
 
 
+def test_json_lines_as_data_frames_write_them(tmp_path):
+    write_files(tmp_path, {"prompts.json": json.dumps({"evals": [{"id": "2", "prompt": "p", "expectedText": ["a"]}]})})
+    nan = float("nan")
+    rows = [{"eval": 2, "id": 12.0, "Model": "m", " Output": "a", "file": nan}]
+    rows_file(tmp_path, [*rows, {"eval": 2.0, "id": nan, "model": nan, "output": "a", "OUTPUT": "b"}])
+    assert batch(tmp_path).returncode == 0
+    found = [(repr(row["id"]), row["model"], row["status"]) for row in stored(tmp_path)]
+    assert found == [("12", "m", "pass"), ("'2'", None, "pass")]
+
+
+def test_a_stray_nul_does_not_cost_the_file(project):
+    write_files(project, {"rows.csv": "eval,output\ne,a\0b\ne,café\n"})
+    batch(project, source="rows.csv")
+    assert (stored(project)[-1]["row"], stored(project)[-1]["status"]) == (2, "pass")
+
+
 def test_a_folder_of_outputs(project):
     write_files(
         project / "in",

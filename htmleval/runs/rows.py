@@ -1,6 +1,7 @@
 """The rows of a batch's input, a file or a folder."""
 
 import hashlib
+import math
 import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 from htmleval.artifact import Artifact, Shape, from_path, from_text
 from htmleval.artifact.folder import NEVER_READ, file_digest, list_files
 from htmleval.errors import CandidateError, UsageError, did_you_mean
-from htmleval.runs.tabular import records
+from htmleval.runs.tabular import COLUMNS, records
 from htmleval.verdict import Problem
 
 
@@ -41,7 +42,8 @@ def read_rows(source: Path, evals: Collection[str], results: Path) -> Iterator[R
 
 
 def _row(number: int, line: int, record: dict[str, Any], source: Path, evals: Collection[str]) -> Row | str:
-    eval_id, output, file, row_id, model = map(record.get, ("eval", "output", "file", "id", "model"))
+    eval_id, output, file, row_id, model = (_plain(record.get(key)) for key in COLUMNS)
+    eval_id = str(eval_id) if type(eval_id) in (int, float) else eval_id
     if not isinstance(eval_id, str) or not eval_id.strip():
         return 'the row has no "eval". Name the eval to grade it against.'
     if (eval_id := eval_id if eval_id in evals else eval_id.strip()) not in evals:
@@ -59,6 +61,13 @@ def _row(number: int, line: int, record: dict[str, Any], source: Path, evals: Co
     if file:
         return Row(number, line, eval_id, row_id, model, file, path=_locate(file, source))
     return Row(number, line, eval_id, row_id, model, f"<row {row_id}>", output)
+
+
+def _plain(value: Any) -> Any:
+    """Data frames write an empty cell as NaN, and the whole numbers of a column that has one as 12.0."""
+    if not isinstance(value, float):
+        return value
+    return int(value) if value.is_integer() else value if math.isfinite(value) else None
 
 
 def _locate(file: str, source: Path) -> Path:

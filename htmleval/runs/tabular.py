@@ -18,14 +18,15 @@ Entry = tuple[int, dict[str, Any] | str]  # a line number, and the record or wha
 
 _LONGEST_LINE = 2 * MAX_FILE_BYTES  # room for escapes
 _TITLE_LINES = 50
-_COLUMNS = ("eval", "output", "file", "id", "model")
+_STRAY_NULS = 8  # a few in one answer do not make the file binary
+COLUMNS = ("eval", "output", "file", "id", "model")
 _TOO_LONG = f"the row is too large, over the {MAX_FILE_BYTES >> 20} MB limit. Trim it."
 
 
 def records(path: Path) -> Iterator[Entry]:
     with _open(path) as file:
         start = file.read(4096)
-        if "\0" in start or start.startswith("PK\x03\x04"):
+        if "\0" in start.partition("\n")[0] or start.count("\0") > _STRAY_NULS or start.startswith("PK\x03\x04"):
             raise UsageError(f"{path}: this is a binary file. Save it as CSV or JSON Lines.")
         if re.match(r"\s*\[\s*(\{|$)", start):
             raise UsageError(f"{path}: this is one JSON list. Write one object a line, as `jq -c '.[]'` does.")
@@ -73,10 +74,7 @@ def _json_records(file: TextIO) -> Iterator[Entry]:
                 )
                 continue
             if isinstance(record, dict):
-                yield (
-                    number,
-                    record if "eval" in record else {key.strip().lower(): value for key, value in record.items()},
-                )
+                yield number, {key.strip().lower(): value for key, value in record.items()} | record
             else:
                 yield number, 'not a JSON object. Write it as {"eval": ..., "output": ...}.'
 
@@ -130,7 +128,7 @@ def _find_header(lines: Iterator[tuple[int, str | None]], path: Path) -> tuple[s
                 next(csv.reader([(line or "").rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), [])
             )
             if "eval" in names and {"output", "file"} & set(names):
-                if twice := [name for name in _COLUMNS if names.count(name) > 1]:
+                if twice := [name for name in COLUMNS if names.count(name) > 1]:
                     raise UsageError(f'{path}:{number}: two columns are headed "{twice[0]}". Rename one.')
                 return delimiter, names
     raise UsageError(f'{path}: nothing to grade: no header row has the columns "eval" and "output" or "file". Add one.')
