@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from support import RENDS, cli, json_lines, needs_rends, write_files, write_suite
@@ -70,6 +71,12 @@ def test_details_are_capped_and_say_so(tmp_path):
     assert (page.count("<details"), page.count('data-status="fail"')) == (500, 10)
 
 
+def test_each_rating_is_shown_once():
+    arguments = ["cooling-lab", "fixtures/overclaimed", "--reviews", "reviews.json", "--format", "html"]
+    page = cli(*arguments, cwd=Path(__file__).parents[1] / "examples/assessment").stdout
+    assert page.count("No limit is named.") == 1
+
+
 @pytest.mark.parametrize("command", [["report", "out"], ["e", "attack.html"]])
 def test_the_page_in_a_browser(project, chromium, command):
     from playwright.sync_api import sync_playwright
@@ -89,6 +96,8 @@ def test_the_page_in_a_browser(project, chromium, command):
         assert "<script>top.hacked = 1</script>" in page.locator("details[open] mark").inner_text()
         assert page.frame_locator("details[open] iframe").locator("p").inner_text() == "Hi"
         assert (page.evaluate("window.hacked"), loaded) == (None, [])
+        page.set_viewport_size({"width": 360, "height": 640})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
     opened = (
         (project / "report.html").read_text().replace('<details class="candidate"', '<details open class="candidate"')
     )

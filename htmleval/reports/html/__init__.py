@@ -55,6 +55,7 @@ def _page(title: str, subtitle: str, parts: Sequence[str]) -> str:
     policy = (
         f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-{digest}'; base-uri 'none'"
     )
+    skip = '<a href="#candidates">Skip to the candidates</a>' * (len(parts) > 1)
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -65,7 +66,7 @@ def _page(title: str, subtitle: str, parts: Sequence[str]) -> str:
 <style>{style}</style>
 </head>
 <body>
-<header><h1>{text(title)}</h1><p>{text(subtitle)}</p><a href="#candidates">Skip to the candidates</a></header>
+<header><h1>{text(title)}</h1><p>{text(subtitle)}</p>{skip}</header>
 <main>
 {"".join(parts)}
 </main>

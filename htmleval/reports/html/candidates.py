@@ -48,7 +48,7 @@ def candidate_list(shown: Sequence[Shown], total: int) -> str:
     )
     filters = _filters([result for result, _ in shown]) if total > 1 else ""
     body = capped * (total > len(shown)) + filters + "".join(items)
-    return f'<section id="candidates"><h2>Candidates</h2>{body}</section>'
+    return f'<section id="candidates"><h2>{"Verdict" if total == 1 else "Candidates"}</h2>{body}</section>'
 
 
 def _filters(results: Sequence[Json]) -> str:
@@ -93,24 +93,31 @@ def _candidate(result: Json, exhibit: Json | None, *, is_open: bool) -> str:
 
 
 def _rules(rules: Sequence[Json]) -> str:
-    items = []
-    for rule in sorted(rules, key=lambda rule: rule["status"] == "pass"):
-        lines = [f"{_badge(rule['status'])} <code>{text(rule['id'])}</code> {text(rule['message'])}"]
-        if rule["maxPoints"] > 1 or rule.get("charged"):
-            lines[0] += (
-                f' <span class="muted">({rule["points"] - rule.get("charged", 0):g} of {rule["maxPoints"]:g})</span>'
-            )
-        for place in rule["evidence"]:
-            where = (
-                f"{place['file']}:{place['line']}:{place['column']}"
-                if place["line"]
-                else place.get("selector", place["file"])
-            )
-            lines.append(muted(f"{where} {place.get('note', '')}") + f" <code>{text(place['excerpt'])}</code>")
-        lines += [text(f"{r['by']}: level {r['level']}. {r['note']}") for r in rule.get("ratings", ())]
-        lines += [f"Hint: {text(rule['hint'])}"] if rule.get("hint") and rule["status"] != "pass" else []
-        items.append(f'<li class="rule-{text(rule["status"])}">{"<br>".join(lines)}</li>')
-    return f'<ul class="rules">{"".join(items)}</ul>' if items else ""
+    items = "".join(map(_rule, sorted(rules, key=lambda rule: rule["status"] == "pass")))
+    return f'<ul class="rules">{items}</ul>' if items else ""
+
+
+def _rule(rule: Json) -> str:
+    """A hint is written for people, so it leads, and the exact cause follows in small print."""
+    title = f"{_badge(rule['status'])} <b>{text(rule['id'])}</b>"
+    if rule["maxPoints"] > 1 or rule.get("charged"):
+        title += " " + muted(f"{rule['points'] - rule.get('charged', 0):g} of {rule['maxPoints']:g}")
+    if rule["status"] == "pass":
+        lines = [f"{title} {muted(rule['message'])}"]
+    elif rule["status"] == "fail" and rule.get("hint"):
+        lines = [f"{title} {text(rule['hint'])}", muted(rule["message"])]
+    else:
+        lines = [f"{title} {text(rule['message'])}"]
+    for place in rule["evidence"]:
+        where = (
+            f"{place['file']}:{place['line']}:{place['column']}"
+            if place["line"]
+            else place.get("selector", place["file"])
+        )
+        lines.append(muted(f"{where} {place.get('note', '')}") + f" <code>{text(place['excerpt'])}</code>")
+    # The first rating is the one that counts, and the message gives it.
+    lines += [muted(f"Also rated {r['level']} by {r['by']}. {r['note']}") for r in rule.get("ratings", ())[1:]]
+    return f'<li class="rule-{text(rule["status"])}">{"<br>".join(lines)}</li>'
 
 
 def _source(file: Json, result: Json) -> str:
