@@ -88,6 +88,7 @@ def test_the_page_in_a_browser(project, chromium, command):
         page.route("https://**", lambda route: (loaded.append(route.request.url), route.abort()))
         page.goto((project / "report.html").as_uri())
         if command[0] == "report":
+            assert len(page.frames) == 1  # hundreds of frames would take seconds to load
             page.get_by_label("Status").select_option("fail")
             page.get_by_label("Name or failure").fill("forbidden")
             assert page.get_by_role("status").inner_text() == "1 of 8 shown"

@@ -143,6 +143,5 @@ def _preview(markup: str, name: str, is_open: bool) -> str:
             if not (element.attr(attribute, "#") or "").startswith(("#", "data:image/")):
                 del element.attrs[attribute]
     page = f'<!doctype html><meta http-equiv="Content-Security-Policy" content="{_PREVIEW_POLICY}">{root.inner_html}'
-    source = f'{"srcdoc" if is_open else "data-srcdoc"}="{html.escape(page)}"'
-    frame = f'<iframe sandbox="" title="Preview of {text(name)}" {source}></iframe>'
-    return f"<h3>Preview, with no scripts or files</h3>{frame}"
+    frame = f'<iframe sandbox="" title="Preview of {text(name)}" srcdoc="{html.escape(page)}"></iframe>'
+    return "<h3>Preview, with no scripts or files</h3>" + (frame if is_open else f"<template>{frame}</template>")

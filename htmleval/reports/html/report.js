@@ -19,11 +19,11 @@ if (search) {
   filter();
 }
 
-// A preview is filled in only when it is opened, since hundreds of frames would stall the page.
+// A preview is made only when it is opened, since hundreds of frames, even empty ones, would stall the page.
 for (const candidate of candidates) {
   candidate.addEventListener("toggle", () => {
-    const frame = candidate.querySelector("iframe[data-srcdoc]:not([srcdoc])");
-    if (frame) frame.srcdoc = frame.dataset.srcdoc;
+    const preview = candidate.querySelector("template");
+    preview?.replaceWith(preview.content);
     const listing = candidate.querySelector("pre:has(mark)");
     if (listing) listing.scrollTop += listing.querySelector("mark").getBoundingClientRect().top - listing.getBoundingClientRect().top - 60;
   });
