@@ -82,6 +82,36 @@ def test_outcomes(project, isolation, agent, guard, status, reason):
     assert not running(sleep)
 
 
+@pytest.mark.parametrize(
+    "agent", ["{python} agent.py", "{python} -m agent", "{python} /no/agent.py", "sh ./a.sh", "bash ../suite/a.sh"]
+)
+def test_a_script_that_is_not_found_is_an_error_and_not_a_failure(project, agent):
+    write_files(project, {"agent.py": "print('swordfish')", "a.sh": "echo swordfish"})
+    done, (result,) = run(project, agent.format(python=sys.executable))
+    assert (done.returncode, result["status"], "path in full" in result["notes"][0]) == (3, "error", True)
+
+
+@pytest.mark.parametrize(
+    "agent",
+    ["cat | sh {}/a.sh", "true&&timeout 20 sh {}/a.sh 2>&1", "sh -c 'A=1 {}/a.sh'", "sh ~/suite/a.sh", "a.sh"],
+)
+def test_an_agent_beside_the_suite_starts_however_it_is_named(project, tmp_path, bubblewrap, agent):
+    (write_files(project, {"a.sh": "#!/bin/sh\necho swordfish"}) / "a.sh").chmod(0o755)
+    environment = {"HOME": str(tmp_path), "PATH": os.pathsep.join([str(project), *os.get_exec_path()])}
+    assert run(project, agent.format(project), env=environment)[1][0]["status"] == "pass"
+
+
+def test_the_suite_folder_can_be_allowed_but_not_its_answers(project, tmp_path, bubblewrap):
+    write_files(project, {"agent.py": "import helper", "helper.py": "print('hello')"})
+    agent = f"{sys.executable} {project}/agent.py && (cat {project}/ref.md {project}/prompts.json; true)"
+    (result,) = run(project, agent)[1]
+    assert (result["stopReason"], "No module named 'helper'" in result["notes"][0]) == ("crashed", True)
+    shutil.rmtree(tmp_path / "out")
+    (result,) = run(project, agent, "--allow-read", ".")[1]
+    transcript = (tmp_path / "out" / result["transcript"]).read_text()
+    assert ("hello" in transcript, "swordfish" in transcript) == (True, False)
+
+
 def test_isolation_can_be_required(project):
     done = cli(
         "run", "--agent", "true", "--results", "out", "--require-isolation", cwd=project, env={"PATH": "/nowhere"}

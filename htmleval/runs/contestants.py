@@ -1,5 +1,6 @@
 """Who answers a prompt: a command-line agent, or a model on a server."""
 
+import os
 import re
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -37,7 +38,9 @@ def run_agent(
     environment: Mapping[str, str],
     guards: Guards,
     cancelled: Callable[[], bool],
+    scripts: Sequence[str],
 ) -> Attempt:
+    """`scripts` are the words of the command that name what it starts."""
     heard = bytearray()
     finished = run(
         command,
@@ -55,14 +58,15 @@ def run_agent(
     if finished.stop == "cancelled":
         raise CheckError("the run was interrupted")
     complaint = mask(finished.stderr[-1000:].decode("utf-8", "replace")).strip()
-    if finished.code and not finished.stdout and _never_started(finished.code, complaint):
+    if finished.code and not finished.stdout and (cause := _never_started(finished.code, complaint, scripts)):
         raise CheckError(
-            f"the agent did not start: {complaint}. It runs in a fresh workspace, so give its path in full; "
+            f"the agent did not start: {cause}. It runs in a fresh workspace, so give its path in full; "
             "--allow-read shows it more of the suite's folder"
         )
     reason = "finished" if finished.ok else _STOP_REASONS.get(finished.stop, "crashed")
+    last_words = complaint.rpartition("\n")[2][-200:]
     why = {
-        "crashed": f"the agent exited with {finished.code}",
+        "crashed": f"the agent exited with {finished.code}" + (last_words and f": {last_words}"),
         "timeout": f"the agent ran past its time limit of {guards.timeout:g} s",
         "stalled": f"the agent printed nothing for {guards.stall:g} s",
         "outputLimit": f"the agent printed over {guards.max_output:,} bytes",
@@ -71,8 +75,8 @@ def run_agent(
     return Attempt(reason, why, finished.stdout, transcript, finished.seconds, {"exitCode": finished.code})
 
 
-def _never_started(code: int, complaint: str) -> bool:
-    """The shell's or the sandbox's own complaint, and nothing else."""
+def _never_started(code: int, complaint: str, scripts: Sequence[str]) -> str | None:
+    """The shell's or the sandbox's own complaint, or an interpreter's that the agent's script is missing."""
     own = (
         r"bwrap: .*"
         if code == 1
@@ -80,7 +84,18 @@ def _never_started(code: int, complaint: str) -> bool:
         if code in (126, 127)
         else None
     )
-    return bool(own and re.fullmatch(own, complaint))
+    if own and re.fullmatch(own, complaint):
+        return complaint
+    for script in scripts:
+        name = rf"['\"]?(?:[^'\"\n]*/)?{re.escape(os.path.normpath(script).lstrip('./'))}['\"]?"
+        missing = (
+            rf"[^\s:]+: (?:\d+: )?(?:(?:can't open file|cannot open|No module named|Cannot find module) {name}(?::.*)?"
+            rf"|{name}: No such file or directory|No such file or directory -- {name} .*)"
+            rf"|Can't open perl script {name}:.*"
+        )
+        if found := re.search(rf"(?m)^(?:{missing})$", complaint):
+            return found[0]
+    return None
 
 
 def ask_model(url: str, model: str, prompt: str, guards: Guards) -> Attempt:

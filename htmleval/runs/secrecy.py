@@ -4,7 +4,9 @@ import contextlib
 import os
 import re
 import shlex
+import shutil
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +14,9 @@ from htmleval.engines.storage import cache_folder
 from htmleval.runs.isolation import python_installation, real, too_wide_to_hide
 from htmleval.suite import Definition
 
-_INTERPRETER = re.compile(r"(python|pypy|node|bun|deno|ruby|perl|(ba|da|z)?sh|env|exec|uv|npx|tsx|run)[\d.]*")
+_LAUNCHER = re.compile(
+    r"(python|pypy|node|bun|deno|ruby|perl|(ba|da|z)?sh|env|exec|uv|npx|tsx|run|time(out)?|nice|nohup|stdbuf)[\d.]*"
+)
 
 
 class Secrets(NamedTuple):
@@ -63,16 +67,40 @@ def _histories(path: Path) -> Iterator[Path]:
             yield next((up for up in elsewhere.parents if up.name == ".git"), elsewhere)
 
 
-def programs(command: str | Sequence[str]) -> list[Path]:
-    """The program that a command starts, and its script. Its other arguments get no such pass."""
-    try:
-        words = shlex.split(os.path.expandvars(command)) if isinstance(command, str) else list(command)
-    except ValueError:
-        return []
+def launched(command: str | Sequence[str]) -> list[str]:
+    """The words that name the programs that a command starts, and their scripts. No other argument does."""
     found = []
-    for word in words:
-        if os.path.isabs(word) and os.path.isfile(word):
-            found.append(Path(word))
-        if not (word.startswith("-") or "=" in word or _INTERPRETER.fullmatch(os.path.basename(word))):
-            break
+    for words in _simple_commands(command) if isinstance(command, str) else [command]:
+        for previous, word in pairwise(["", *words]):
+            if previous == "-c":
+                found += launched(word)
+                break
+            if word.startswith("-") or re.fullmatch(r"\w+=.*|[\d.]+[smhd]?", word):  # an option, variable or limit
+                continue
+            found.append(os.path.expanduser(word))
+            if not _LAUNCHER.fullmatch(os.path.basename(word)):
+                break
     return found
+
+
+def _simple_commands(line: str) -> list[list[str]]:
+    """Each part of a pipeline or list, without its redirections."""
+    lexer = shlex.shlex(os.path.expandvars(line), posix=True, punctuation_chars="();<>|&\n")
+    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t", True, ""
+    commands: list[list[str]] = [[]]
+    with contextlib.suppress(ValueError):  # the shell will say what is wrong with it
+        for word in lexer:
+            if re.fullmatch(r"[<>|&]*[<>][|&]?", word):
+                lexer.get_token()
+            elif re.fullmatch(r"[();|&\n]+", word):
+                commands.append([])
+            else:
+                commands[-1].append(word)
+    return commands
+
+
+def programs(command: str | Sequence[str]) -> list[Path]:
+    """The files that a command needs in order to start, which stay readable in a hidden folder."""
+    places = [Path(word if os.sep in word else shutil.which(word) or "") for word in launched(command)]
+    files = [path for path in places if path.is_absolute() and os.path.isfile(path)]
+    return [*files, *(path.parent.parent for path in files if _is_tool_folder(path.parent))]

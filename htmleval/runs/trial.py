@@ -25,7 +25,7 @@ from htmleval.runs import toolsets
 from htmleval.runs.contestants import Attempt, Guards, ask_model, run_agent
 from htmleval.runs.exhibits import exhibit
 from htmleval.runs.isolation import Sandbox
-from htmleval.runs.secrecy import Secrets, programs
+from htmleval.runs.secrecy import Secrets, launched, programs
 from htmleval.runs.self_check import write_self_check
 from htmleval.runs.workspace import Snapshot, copy_files, fill
 from htmleval.suite import Definition
@@ -192,8 +192,9 @@ class Trial:
         servers = toolsets.expanded(self.toolset.get("mcpServers", {}), self.private)
         (given / "prompt.txt").write_bytes(self.prompt.encode(errors="replace"))
         (given / "mcp.json").write_text(json.dumps({"mcpServers": servers}), encoding="utf-8")
+        circumstances = (self.prompt, self.workspace, environment, plan.guards, self.stop.is_set, launched(command))
         if not plan.bubblewrap:
-            return run_agent(command, self.prompt, self.workspace, environment, plan.guards, self.stop.is_set)
+            return run_agent(command, *circumstances)
 
         commands = [
             command,
@@ -207,10 +208,12 @@ class Trial:
         ]
         readable += plan.suite.setup.assets if plan.self_check else ()
         writable = [self.workspace, self.scratch / "tmp", *plan.allow_write]
-        sandbox = Sandbox(plan.bubblewrap, [*self.secrets.known, *self.secrets.folders], readable, writable)
+        # A hidden folder can be allowed whole. The files that the suite names stay hidden inside it.
+        folders = [path for path in self.secrets.folders if path not in (*plan.allow_read, *plan.allow_write)]
+        sandbox = Sandbox(plan.bubblewrap, [*self.secrets.known, *folders], readable, writable)
         self._check_hidden(sandbox, "before")
         wrapped = sandbox.for_agent(["/bin/sh", "-c", command], self.workspace)
-        attempt = run_agent(wrapped, self.prompt, self.workspace, environment, plan.guards, self.stop.is_set)
+        attempt = run_agent(wrapped, *circumstances)
         self._check_hidden(sandbox, "after")
         return attempt
 
