@@ -106,7 +106,7 @@ def test_a_change_is_refused(project, name, said):
     batch(project)
     (project / name).write_text((project / name).read_text() + "\n")
     done = batch(project)
-    assert (done.returncode, f"the {said} changed" in done.stderr, len(stored(project))) == (2, True, 1)
+    assert (done.returncode, f"the {said} " in done.stderr, len(stored(project))) == (2, True, 1)
 
 
 def test_bad_rows_are_reported_by_line(project):

@@ -62,6 +62,6 @@ def is_below(tally: Tally, min_pass_rate: float | None) -> bool:
 def exit_code(tally: Tally, min_pass_rate: float | None) -> int:
     """Rejections alone do not fail a job."""
     if tally.bad_rows:
-        complain(f"{tally.bad_rows:,} bad rows were not graded")
+        complain(f"bad rows, which were not graded: {tally.bad_rows:,}")
         return 2
     return 1 if is_below(tally, min_pass_rate) else 3 if tally.total.errors else 0

@@ -47,7 +47,7 @@ def command(
     if comparison and (
         (fail_on_regression and comparison.regressions) or (fail_on_drop and comparison.interval[1] < 0)
     ):
-        complain(f"{comparison.regressions} regressions and {comparison.fixes} fixes against the baseline", "failed")
+        complain(f"against the baseline, regressions: {comparison.regressions}, fixes: {comparison.fixes}", "failed")
         return 1
     if is_below(tally, min_pass_rate):
         return 1

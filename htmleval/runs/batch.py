@@ -38,7 +38,7 @@ class Watcher(NamedTuple):
 def grader_identity(suite: Definition, settings: Settings) -> dict[str, object]:
     """What must stay the same for results to belong together. A judge may be added to rate pending rows."""
     judge = settings.judge
-    return {"suite": suite.fingerprint, "judge": judge and (judge.model or "a command")}
+    return {"suite or --match": suite.fingerprint, "judge": judge and (judge.model or "a command")}
 
 
 def run_batch(

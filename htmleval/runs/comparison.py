@@ -22,7 +22,7 @@ def tally_of(results: Results) -> Tally:
         tally.caveats.append("the job has not finished; run it again to resume")
     tally.bad_rows = sum(1 for _ in results.lines(PROBLEMS))
     if tally.bad_rows:
-        tally.caveats.append(f"{tally.bad_rows} bad rows were not graded; {PROBLEMS} lists them")
+        tally.caveats.append(f"bad rows, which {PROBLEMS} lists, were not graded: {tally.bad_rows}")
     if not tally.cells:
         raise UsageError(f"{results.folder}: it holds no results yet. Run its job again.")
     return tally

@@ -125,6 +125,8 @@ class Store(Results):
     def _claim(self) -> None:
         import fcntl
 
+        if self.folder.is_file():
+            raise UsageError(f"{self.folder}: this is a file. --results names a folder.")
         self.folder.mkdir(parents=True, exist_ok=True)
         if not (self.folder / "run.json").exists() and any(
             os.path.lexists(self.folder / name) for name in (RESULTS, PROBLEMS, SOURCES, "trials")

@@ -71,6 +71,7 @@ def _candidate(result: Json, exhibit: Json | None, *, is_open: bool) -> str:
         str(part) for part in (result.get("model"), result["eval"], result.get("id", result["candidate"])) if part
     )
     facts = [f"{result['score']:g} of {result['maxScore']:g}", result.get("band")]
+    facts += [f"{group} {totals['score']:g}/{totals['maxScore']:g}" for group, totals in result["groups"].items()]
     if "expected" in result:
         facts.append(f"expected to {result['expected']}: {'as it should be' if result['ok'] else 'NOT MET'}")
     if "stopReason" in result:
