@@ -59,6 +59,7 @@ def test_any_text_is_a_pattern_or_a_clear_error(pattern, flags):
         (r"\u{1F600}\uD83D\uDE00", "u", "😀😀", "😀😀"),
         (r"[\uD83C-\uDBFF][\uDC00-\uDFFF]b", "", "😀a😀b", "😀b"),
         (r"[\W]", "i", "ski", None),
+        ("#[0-9a-f]{3}|$", "i", "#ab #aBc", "#aBc"),
         ("(?i:a)b", "", "AB Ab", "Ab"),
         ("b", "y", "ab", None),
     ],

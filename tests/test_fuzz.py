@@ -12,8 +12,9 @@ from support import write_suite
 from test_properties import SOUP
 
 import htmleval
-from htmleval.artifact import globs, markup
+from htmleval.artifact import Page, globs, markup
 from htmleval.artifact.comments import find_comments
+from htmleval.artifact.reader import join_parts, text_parts
 from htmleval.artifact.reply import Reply
 from htmleval.artifact.source import Source
 
@@ -60,6 +61,35 @@ REPLIES = soup(
         "\f",
     ],
     size=25,
+)
+
+
+MORE_SOUP = soup(
+    *[
+        "<p hidden>",
+        "<b title='>&'>",
+        "<img alt=a>",
+        "<iframe title=f>",
+        "</iframe>",
+        "<xmp>",
+        "<?a>",
+        "<!a>",
+        '<a =b c"=>',
+        "<svg>",
+    ],
+    *[
+        "<template shadowrootmode=open>",
+        "<noscript>",
+        "<html hidden>",
+        "<div>",
+        "</div>",
+        "<tr>",
+        "<pre>\n",
+        "&nbsp;&amp;lt;",
+        "&notit",
+        "a",
+        " ",
+    ],
 )
 
 
@@ -149,7 +179,7 @@ def test_a_path_matches_as_a_regex_says(segments, names):
     assert globs.matches("/".join(segments), "/".join(names)) == bool(re.fullmatch(pattern, "/".join(names) + "/"))
 
 
-@given(SOUP)
+@given(SOUP | MORE_SOUP)
 @example("<math><![CDATA[<div>")
 def test_copying_in_bulk_gives_the_same_normal_form(text):
     quick = markup.Markup(Source("", text))
@@ -157,3 +187,11 @@ def test_copying_in_bulk_gives_the_same_normal_form(text):
         patch.setattr(markup, "_NORMAL_RUN", re.compile("(?!)"))
         slow = markup.Markup(Source("", text))
     assert (quick.normal.text, quick.comments) == (slow.normal.text, slow.comments)
+
+
+@given(SOUP | MORE_SOUP)
+def test_quick_reader_text_equals_the_walk_and_leaves_the_tree_whole(text):
+    page = Page(Source("", text))
+    before = page.tree.root.html, [page.tree.offset(element) for element in page.tree.elements()]
+    assert page.reader().text == join_parts(text_parts(page.tree.root, page.tree.hidden))
+    assert (page.tree.root.html, [page.tree.offset(element) for element in page.tree.elements()]) == before

@@ -9,14 +9,21 @@ from collections.abc import Iterator
 from htmleval.artifact.comments import CSS_OPAQUE, without_comments
 from htmleval.artifact.source import Piece, Source, View
 
-_STATEMENT = re.compile(rf"""\s*+((?:[^;{{}}"'\\(]++|{CSS_OPAQUE}|[(\\])*+)([;{{}}]|\Z)""")
+_WORD = r"[\w#%.,/-]++(?:\([\w#%.,/-]++\))?"
+# The first alternative is a declaration that is in normal form as written, as most are.
+_STATEMENT = re.compile(
+    rf"""\s*+(?:([\w-]++:(?: {_WORD})++)(?=;)|((?:[^;{{}}"'\\(]++|{CSS_OPAQUE}|[(\\])*+))([;{{}}]|\Z)"""
+)
 _ESCAPE = r"\\(?:([0-9a-fA-F]{1,6})\s?|([\s\S]))"
 
 
 def _statements(css: str) -> Iterator[tuple[str, str, int]]:
     """Each selector, at-rule or declaration in normal form, the character that ends it, and its offset."""
     for found in _STATEMENT.finditer(css):
-        text, end = found.groups()
+        plain, text, end = found.groups()
+        if plain:
+            yield plain, end, found.start(1)
+            continue
         if "\\" in text:
             text = re.sub(_ESCAPE, _unescape, text)
         text = " ".join(text.split())
@@ -29,7 +36,7 @@ def _statements(css: str) -> Iterator[tuple[str, str, int]]:
             text = f"{name.rstrip()}: {value.lstrip()}"
             if "!" in value:
                 text = re.sub(r"(?i) ?! ?(important)$", r" !\1", text)
-        yield text, end, found.start(1)
+        yield text, end, found.start(2)
 
 
 def _unescape(found: re.Match[str]) -> str:

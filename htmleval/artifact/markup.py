@@ -19,7 +19,7 @@ _TEXT, _START, _END = TokenType.TEXT, TokenType.START_TAG, TokenType.END_TAG
 _COMMENTS = (TokenType.COMMENT, TokenType.PROCESSING_INSTRUCTION)
 _RAW_TEXT = ("script", "style", "noscript", "textarea", "title", "xmp", "iframe", "noembed", "noframes", "plaintext")
 _NORMAL_RUN = re.compile(
-    rf"""(?:[^<>&]++|</[a-z][a-z0-9-]*+>|<(?!{"|".join(_RAW_TEXT)})[a-z][a-z0-9-]*+"""
+    rf"""(?:[^<>]++|</[a-z][a-z0-9-]*+>|<(?!{"|".join(_RAW_TEXT)})[a-z][a-z0-9-]*+"""
     r"""(?: (?:class="[\w-]++(?: [\w-]++)*+"|(?!on|style|class)[a-z][a-z0-9-]*+="[^"<>&]*+"))*+>)++"""
 )
 # Only around these does it take the tree to tell what is raw text.
@@ -51,10 +51,10 @@ class Markup:
             # Most markup is in normal form as written, and is copied in bulk, up to the first token that is not.
             if language is None and in_bulk and (plain := _NORMAL_RUN.match(text, start)):
                 if plain.end() == len(text):
-                    self._pieces.append((text[start:], base + start))
+                    self._pieces.append((_decoded(text[start:]), base + start))
                     return
                 index = bisect_right(tokens, plain.end(), index + 1, key=start_of) - 1
-                self._pieces.append((text[start : (end := start_of(tokens[index]))], base + start))
+                self._pieces.append((_decoded(text[start : (end := start_of(tokens[index]))]), base + start))
                 start = end
             end = start_of(tokens[index + 1]) if index + 1 < len(tokens) else len(text)
             language = self._token(tokens[index], base + start, base + end, language, nested=base > 0)
@@ -163,3 +163,12 @@ def _language(token: turbohtml.Token) -> str:
         return {"style": "css", "noscript": "html"}.get(token.tag or "", "text")
     kind = (token.attr("type") or "").strip().lower()
     return "js" if not kind or any(word in kind for word in _SCRIPT_TYPES) else "data"
+
+
+def _decoded(markup: str) -> str:
+    """For a run of plain markup, where a character reference can only stand in text."""
+    return (
+        re.sub(r"&[^<]*", lambda found: escape_angles(turbohtml.unescape(found[0])), markup)
+        if "&" in markup
+        else markup
+    )

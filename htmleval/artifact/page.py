@@ -7,7 +7,7 @@ import turbohtml
 
 from htmleval.artifact.document import Code, Document, covers
 from htmleval.artifact.markup import Markup
-from htmleval.artifact.reader import ReaderText, text_parts
+from htmleval.artifact.reader import ReaderText
 from htmleval.artifact.reply import Reply
 from htmleval.artifact.source import Source, View
 from htmleval.artifact.tree import VOID, Element, Node, Tree, check_tag_count, words
@@ -40,18 +40,22 @@ class Page(Document):
 
     @cached_property
     def _reader(self) -> ReaderText:
-        return ReaderText(self.tree, text_parts(self.tree.root, self.tree.hidden))
+        return ReaderText(self.tree, self.tree.hidden)
 
     def reader(self, *, include_hidden: bool = False) -> View:
-        return ReaderText(self.tree, text_parts(self.tree.root, ())) if include_hidden else self._reader
+        return ReaderText(self.tree, ()) if include_hidden and self.tree.hidden else self._reader
 
     def pattern_text(self) -> View:
-        return self._reader.escaped
+        return self._escaped
+
+    @cached_property
+    def _escaped(self) -> View:
+        return self._reader.escaped()
 
     def default_views(self) -> Iterator[View]:
         yield self.markup.uncommented
         yield self.markup.normal
-        yield self._reader.escaped
+        yield self._escaped
         for code in self.attached:
             yield from code.default_views()
 
@@ -92,7 +96,7 @@ class Page(Document):
 
     def broken_off(self) -> Evidence | None:
         text = self.content.text
-        if not text[-20:].rstrip().lower().endswith("</html>") or "<!--" in text:
+        if not text[-20:].rstrip().lower().endswith("</html>") or text.rfind("<!--") > text.rfind("-->"):
             root = self.tree.root
             for error in (root if isinstance(root, turbohtml.Document) else turbohtml.parse(text)).errors[-2:]:
                 if inside := _ENDS_INSIDE.get(error.code):

@@ -9,7 +9,7 @@ import turbohtml
 
 from htmleval.artifact.document import Document, covers
 from htmleval.artifact.page import Page, fenced_code, unfinished
-from htmleval.artifact.reader import ReaderText, text_parts
+from htmleval.artifact.reader import ReaderText
 from htmleval.artifact.reply import Reply
 from htmleval.artifact.source import Piece, Source, Span, View
 from htmleval.artifact.tree import Tree
@@ -76,14 +76,10 @@ class Prose(Document):
     @cached_property
     def _reader(self) -> View:
         tree = self._rendered
-        return ReaderText(tree, text_parts(tree.root, tree.hidden | set(tree.select("s, del, strike")), ("alt",)))
+        return ReaderText(tree, tree.hidden | set(tree.select("s, del, strike")), ("alt",))
 
     def reader(self, *, include_hidden: bool = False) -> View:
-        return (
-            ReaderText(self._rendered, text_parts(self._rendered.root, (), ("alt",)))
-            if include_hidden
-            else self._reader
-        )
+        return ReaderText(self._rendered, (), ("alt",)) if include_hidden else self._reader
 
     @cached_property
     def _comments(self) -> list[Span]:

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection
+from itertools import repeat
 
 from htmleval.artifact.source import View
-from htmleval.artifact.tree import NEVER_SHOWN, Element, Node, Text, Tree, words
+from htmleval.artifact.tree import NEVER_SHOWN, VOID, Element, Node, Text, Tree, without, words
 from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
 
@@ -18,6 +19,11 @@ BLOCKS = words(
 )
 _SPOKEN = ("alt", "aria-label", "placeholder", "title")
 _SPOKEN_SELECTOR = "[alt], [aria-label], [placeholder], [title], input[value]"
+_SILENT = NEVER_SHOWN - {"iframe"}  # a frame has a title, though its content is never shown
+_UNSHOWN_SELECTOR = ", ".join(sorted(_SILENT - VOID))
+_MOST_SET_ASIDE = 200
+_GAPS = dict.fromkeys(BLOCKS, " ")
+_TAG = re.compile(r"<(?:/?([^ >!?][^ >]*+)[^>]*+|!--.*?--|[^>]*+)>", re.DOTALL)  # the parser escapes > in attributes
 BUTTON_INPUTS = words("button submit reset")
 _FOLDS = {
     **dict.fromkeys("‘’‚‛ʼ", "'"),
@@ -59,7 +65,7 @@ def text_parts(root: Node, hidden: Collection[Node], names: tuple[str, ...] = _S
                 parts.append((node.data, node, None))
             elif type(node) is Element:
                 tag = node.tag
-                if node in labelled and (tag not in NEVER_SHOWN or tag == "iframe"):
+                if node in labelled and tag not in _SILENT:
                     spoken += _spoken(node, names)
                 if tag in NEVER_SHOWN:
                     continue
@@ -85,6 +91,26 @@ def join_parts(parts: list[Part]) -> str:
     return "\n".join([body, *[fold(text) for text, _, attribute in parts if attribute]])
 
 
+def _quick_text(root: Node, hidden: Collection[Node], names: tuple[str, ...]) -> str:
+    """The same as `join_parts(text_parts(...))`, several times as fast: the parser writes out what is shown."""
+    if (
+        len(hidden) > _MOST_SET_ASIDE
+        or root.select_one("xmp, plaintext")
+        or any(node.parent == root for node in hidden)
+    ):
+        return join_parts(text_parts(root, hidden, names))
+    with without(
+        {*hidden, *root.select(_UNSHOWN_SELECTOR), *(node for frame in root.select("iframe") for node in frame)}
+    ):
+        pieces = _TAG.split(root.inner_html)
+        labelled = [element for element in root.select(_SPOKEN_SELECTOR) if element.tag not in _SILENT]
+    pieces[1::2] = map(_GAPS.get, pieces[1::2], repeat(""))
+    body = "".join(pieces)
+    if "&" in body:
+        body = body.replace("&lt;", "<").replace("&gt;", ">").replace("&nbsp;", " ").replace("&amp;", "&")
+    return "\n".join([fold(body), *[fold(text) for element in labelled for text, _, _ in _spoken(element, names)]])
+
+
 def escape_angles(text: str) -> str:
     return text.replace("<", "&lt;").replace(">", "&gt;")
 
@@ -92,16 +118,22 @@ def escape_angles(text: str) -> str:
 class ReaderText(View):
     """Folded reader text. Text nodes have no position, so one is worked out only when evidence is wanted."""
 
-    def __init__(self, tree: Tree, parts: list[Part], escape: Callable[[str], str] = str) -> None:
-        self.tree = tree
-        self.parts = parts
-        self.escape = escape
-        self.text = escape(join_parts(parts))
+    def __init__(self, tree: Tree, hidden: Collection[Node], names: tuple[str, ...] = _SPOKEN) -> None:
+        self.tree, self.hidden, self.names = tree, hidden, names
+        self.escape: Callable[[str], str] = str
+        self.text = _quick_text(tree.root, hidden, names)
 
     @cached_property
+    def parts(self) -> list[Part]:
+        return text_parts(self.tree.root, self.hidden, self.names)
+
     def escaped(self) -> "ReaderText":
         """With < and > escaped, so that displayed markup is not taken for real markup."""
-        return ReaderText(self.tree, self.parts, escape_angles) if "<" in self.text or ">" in self.text else self
+        if "<" not in self.text and ">" not in self.text:
+            return self
+        twin = ReaderText(self.tree, self.hidden, self.names)
+        twin.escape, twin.text = escape_angles, escape_angles(self.text)
+        return twin
 
     def evidence(self, offset: int, note: str | None = None) -> Evidence:
         remaining = len("".join(self.text[:offset].split()))

@@ -55,7 +55,11 @@ class View:
         view, pieces = self, self.pieces
         while view.base is not ancestor:
             view = view.base
-            pieces = [(text, view.origin(origin)) for text, origin in pieces]
+            if view.verbatim and len(view.pieces) == 1:
+                shift = view.pieces[0][1]
+                pieces = [(text, origin + shift) for text, origin in pieces]
+            else:
+                pieces = [(text, view.origin(origin)) for text, origin in pieces]
         return pieces
 
     def slice(self, start: int, end: int) -> "View":

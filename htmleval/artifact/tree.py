@@ -1,7 +1,8 @@
 """The element tree that a browser builds. The parser's quirks stop here."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import turbohtml
@@ -13,7 +14,7 @@ from htmleval.errors import MAX_NESTING, MAX_TAGS, CandidateError
 from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
 
-__all__ = ["Element", "Node", "Text", "Tree", "attributes", "parse_attributes", "selector_problem", "words"]
+__all__ = ["Element", "Node", "Text"]  # the parser's types, which the rest of the package takes from here
 
 
 T = TypeVar("T")
@@ -39,6 +40,19 @@ def attributes(element: Element) -> dict[str, str]:
         name: value if isinstance(value, str) else element.attr(name) or ""
         for name, value in element.attrs.copy().items()
     }
+
+
+@contextmanager
+def without(nodes: Iterable[Node]) -> Iterator[None]:
+    """Take nodes out of their tree for a moment."""
+    swaps = [(node, turbohtml.Comment("")) for node in nodes]
+    for node, marker in swaps:
+        node.replace_with(marker)
+    try:
+        yield
+    finally:
+        for node, marker in reversed(swaps):
+            marker.replace_with(node)
 
 
 def parse_attributes(text: str) -> list[tuple[str, str]] | None:

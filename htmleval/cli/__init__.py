@@ -1,6 +1,7 @@
 """The command line. Each command is a module, loaded on demand."""
 
 import contextlib
+import gc
 import io
 import os
 import signal
@@ -68,6 +69,8 @@ Exit codes: 0 accepted, 1 rejected, 2 wrong usage or unusable input, 3 no verdic
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    # Start-up makes many objects and a batch many short-lived ones, and few are in cycles.
+    gc.set_threshold(100_000)
     _prepare_streams()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwind as for Ctrl-C, so no command is left running
     words = list(sys.argv[1:] if arguments is None else arguments)
@@ -93,6 +96,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except MemoryError:
         complain("out of memory. Grade a smaller file, or allow more memory.")
         code = 2
+    gc.freeze()  # spares the collection at exit
     position = _first_word(words)
     # To a coding agent, a hook's exit 2 means "go back to work", which a broken set-up must never say.
     sys.exit(0 if position is not None and words[position] == "hook" else code)

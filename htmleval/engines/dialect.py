@@ -21,6 +21,7 @@ _CONTROLS = {"t": 9, "n": 10, "v": 11, "f": 12, "r": 13}
 _LINE_END = r"\n\r\u2028\u2029"
 _ANYTHING = r"[\x00-\U0010ffff]"
 _MAX_DEPTH = 50
+_LONGEST_STRAIGHT = 100
 _MAX_UNROLLED = 100_000  # the engine writes out each required repeat when it compiles
 
 
@@ -30,7 +31,8 @@ class DialectError(ValueError):
 
 class Translation(NamedTuple):
     pattern: str
-    required: str  # ASCII text that every match contains, in lower case; it may be empty
+    required: tuple[str, ...]  # ASCII texts that every match contains, in lower case
+    is_straight: bool  # it has no group and no open repeat, so it cannot backtrack
     code_units: bool  # the pattern spells out surrogates, so it needs the text as UTF-16 units
 
 
@@ -38,12 +40,14 @@ def translate(source: str, flags: str) -> Translation:
     if set(flags) - set("dgimsuy") or len(set(flags)) < len(flags):
         raise DialectError(f'the flags "{flags}" are not valid; use any of i, m, s, u and y, once each')
     parser = _Parser(source, flags)
-    pattern, _ = parser.alternatives(0)
+    pattern, size = parser.alternatives(0)
     if parser.at < len(source):
         raise DialectError("unmatched )")
     pattern = ("(?i)" if "i" in flags else "") + (rf"\A(?:{pattern})" if "y" in flags else pattern)
-    required = "" if parser.unicode and ("i" in flags or "(?i" in source) else parser.required
-    return Translation(pattern, required, parser.code_units)
+    required = () if parser.unicode and ("i" in flags or "(?i" in source) else parser.required
+    return Translation(
+        pattern, required, parser.is_straight and size <= _LONGEST_STRAIGHT and not parser.unicode, parser.code_units
+    )
 
 
 def _literal(code: int) -> str:
@@ -70,7 +74,8 @@ class _Parser:
         self.at = 0
         self.flags = set(flags)
         self.unicode = "u" in flags
-        self.required = ""
+        self.required: tuple[str, ...] = ()
+        self.is_straight = True
         self.code_units = False
         groups = re.findall(r"(?s)\\.|\[(?:\\.|[^\]\\])*\]|(\((?!\?)|\(\?<(?![=!])[^>]*>)", source)
         self.group_names = [group[3:-1] for group in groups if group]
@@ -103,6 +108,7 @@ class _Parser:
                 continue
             atom, weight = self.atom(depth)
             quantifier, least = self.quantifier()
+            self.is_straight &= quantifier in ("", f"{{{least}}}") and depth == 0
             if quantifier and not weight:
                 raise DialectError("nothing to repeat")
             if isinstance(atom, int) and atom < 128 and not quantifier:
@@ -114,7 +120,7 @@ class _Parser:
         if size > _MAX_UNROLLED:
             raise DialectError(f"it requires over {_MAX_UNROLLED:,} repeats")
         if depth == 0 and branches == 1:
-            self.required = max(runs, key=len)
+            self.required = tuple(sorted(filter(None, runs), key=len, reverse=True))
         return "".join(parts), max(size, 1)
 
     def quantifier(self) -> tuple[str, int]:

@@ -35,18 +35,25 @@ class Pattern:
         except regex.error as error:
             raise DialectError(str(error).partition(" at position")[0]) from None
 
+    @cached_property
+    def _straight(self) -> re.Pattern[str] | None:
+        """A pattern that cannot run away needs no time limit, so `re` serves, and `regex` need not be imported."""
+        return re.compile(self._translation.pattern) if self._translation.is_straight else None
+
     def validate(self) -> None:
         """Raise DialectError if this cannot be run."""
         _ = self._compiled
 
     def spans(self, view: View) -> Iterator[Span]:
         translation = self._translation
-        if translation.required and translation.required not in view.lowered:
-            return
+        for required in translation.required:
+            if required not in view.lowered:
+                return
         text = _as_code_units(view.text) if translation.code_units else view.text
         limit = PATTERN_SECONDS + len(text) / _CHARACTERS_PER_EXTRA_SECOND
         try:
-            for found in self._compiled.finditer(text, timeout=limit):
+            matches = self._straight.finditer(text) if self._straight else self._compiled.finditer(text, timeout=limit)
+            for found in matches:
                 start, end = found.span()
                 yield (start, end) if len(text) == len(view.text) else (_points(text[:start]), _points(text[:end]))
         except (TimeoutError, MemoryError):
