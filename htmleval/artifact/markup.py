@@ -23,7 +23,7 @@ _NORMAL_RUN = re.compile(
     r"""(?: (?:class="[\w-]++(?: [\w-]++)*+"|(?!on|style|class)[a-z][a-z0-9-]*+="[^"<>&]*+"))*+>)++"""
 )
 # Only around these does it take the tree to tell what is raw text.
-_NEEDS_THE_TREE = ("<svg", "<math", "<select", "<frameset", "<template", "<noscript", "<col")
+_NEEDS_THE_TREE = re.compile(rb"<(?:svg|math|select|frameset|template|noscript|col)")
 
 
 class Markup:
@@ -140,7 +140,7 @@ class Markup:
 
     @cached_property
     def _needs_the_tree(self) -> bool:
-        return any(tag in self.source.lowered for tag in _NEEDS_THE_TREE)
+        return _NEEDS_THE_TREE.search(self.source.ascii_lowered) is not None
 
     def _is_comment(self, data: str) -> bool:
         # The tokenizer alone can be led astray where the tree decides what is raw text; the tree cannot.

@@ -56,7 +56,7 @@ class Reply:
         self._drop_reasoning = drop_reasoning
         self._never_closed: set[str] = set()
         text = source.text
-        if "`" in text or "~~~" in text or "think" in source.lowered:
+        if "`" in text or "~~~" in text or b"think" in source.ascii_lowered:
             self._scan(text)
 
     def _scan(self, text: str) -> None:

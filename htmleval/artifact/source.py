@@ -29,6 +29,11 @@ class View:
         return self.text.lower()
 
     @cached_property
+    def ascii_lowered(self) -> bytes:
+        """For finding ASCII words in any case. It is much quicker to make than `lowered`."""
+        return self.text.encode(errors="replace").lower()
+
+    @cached_property
     def _starts(self) -> list[int]:
         return [0, *accumulate([len(text) for text, _ in self.pieces[:-1]])]
 

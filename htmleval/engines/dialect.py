@@ -31,7 +31,7 @@ class DialectError(ValueError):
 
 class Translation(NamedTuple):
     pattern: str
-    required: tuple[str, ...]  # ASCII texts that every match contains, in lower case
+    required: tuple[bytes, ...]  # ASCII texts that every match contains, in lower case
     is_straight: bool  # it has no group and no open repeat, so it cannot backtrack
     code_units: bool  # the pattern spells out surrogates, so it needs the text as UTF-16 units
 
@@ -74,7 +74,7 @@ class _Parser:
         self.at = 0
         self.flags = set(flags)
         self.unicode = "u" in flags
-        self.required: tuple[str, ...] = ()
+        self.required: tuple[bytes, ...] = ()
         self.is_straight = True
         self.code_units = False
         groups = re.findall(r"(?s)\\.|\[(?:\\.|[^\]\\])*\]|(\((?!\?)|\(\?<(?![=!])[^>]*>)", source)
@@ -120,7 +120,7 @@ class _Parser:
         if size > _MAX_UNROLLED:
             raise DialectError(f"it requires over {_MAX_UNROLLED:,} repeats")
         if depth == 0 and branches == 1:
-            self.required = tuple(sorted(filter(None, runs), key=len, reverse=True))
+            self.required = tuple(run.encode() for run in sorted(runs, key=len, reverse=True) if run)
         return "".join(parts), max(size, 1)
 
     def quantifier(self) -> tuple[str, int]:

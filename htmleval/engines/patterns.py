@@ -47,7 +47,7 @@ class Pattern:
     def spans(self, view: View) -> Iterator[Span]:
         translation = self._translation
         for required in translation.required:
-            if required not in view.lowered:
+            if required not in view.ascii_lowered:
                 return
         text = _as_code_units(view.text) if translation.code_units else view.text
         limit = PATTERN_SECONDS + len(text) / _CHARACTERS_PER_EXTRA_SECOND

@@ -3,11 +3,6 @@
 import io
 from collections.abc import Collection, Iterable, Sequence
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from htmleval.reports.escaping import one_line
 
 
@@ -19,6 +14,11 @@ def percent(share: float | None) -> str:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], left: Collection[int] = (0,)) -> str:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     underlined = box.Box("    \n    \n -  \n    \n    \n    \n    \n    \n", ascii=True)
     grid = Table(box=underlined, show_edge=False, pad_edge=False)
     for index, heading in enumerate(headings):
