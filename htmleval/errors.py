@@ -18,6 +18,22 @@ MAX_JSON_NESTING = 50
 MAX_EVIDENCE = 10
 PATTERN_SECONDS = 1.0
 
+# An eval with one of these ids can only be graded through `htmleval grade`.
+RESERVED_WORDS = (
+    "grade",
+    "list",
+    "show",
+    "checklist",
+    "init",
+    "audit",
+    "review",
+    "batch",
+    "run",
+    "report",
+    "mcp",
+    "hook",
+)
+
 
 class HtmlevalError(Exception):
     """A problem that the user can fix. The message names the place, the cause and the remedy."""

@@ -91,8 +91,12 @@ def _decode_unmarked(data: bytes) -> str:
             return data.decode(declared[1].decode("ascii"), "replace")
         except (LookupError, ValueError):
             pass
-    # UTF-8 with a stray or cut-off byte is still UTF-8. Windows-1252 almost never forms valid sequences.
+    return data.decode(utf_8_or_1252(data), "replace")
+
+
+def utf_8_or_1252(data: bytes) -> str:
+    """UTF-8 with a stray or cut-off byte is still UTF-8. Windows-1252 almost never forms valid sequences."""
     lenient = data.decode("utf-8", "replace")
     broken = lenient.count("\ufffd")
     whole = len(lenient) - len(lenient.encode("ascii", "ignore")) - broken
-    return lenient if whole >= broken else data.decode("cp1252", "replace")
+    return "utf-8" if whole >= broken else "cp1252"

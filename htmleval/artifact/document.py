@@ -22,6 +22,11 @@ class Document:
     def tree(self) -> Tree | None:
         return None
 
+    @property
+    def contents(self) -> list[View]:
+        """All the text that is graded: `content` and, for a reply's page, its style and script fences."""
+        return [self.content]
+
     def reader(self, *, include_hidden: bool = False) -> View:
         raise NotImplementedError
 

@@ -125,9 +125,10 @@ def _attribute(element: Element, name: str) -> str:
 
 
 def _own(element: Element) -> str:
-    is_text_box = element.tag == "input" and (element.attr("type") or "").lower() not in _TAKES_NO_PLACEHOLDER
     return (
-        _attribute(element, "aria-label") or _native(element) or (_attribute(element, "value") if is_text_box else "")
+        _attribute(element, "aria-label")
+        or _native(element)
+        or (_attribute(element, "value") if _is_text_box(element) else "")
     )
 
 
@@ -141,5 +142,8 @@ def _native(element: Element) -> str:
 
 
 def _placeholder(element: Element) -> str:
-    is_text_box = element.tag == "input" and (element.attr("type") or "").lower() not in _TAKES_NO_PLACEHOLDER
-    return _attribute(element, "placeholder") if is_text_box or element.tag == "textarea" else ""
+    return _attribute(element, "placeholder") if _is_text_box(element) or element.tag == "textarea" else ""
+
+
+def _is_text_box(element: Element) -> bool:
+    return element.tag == "input" and (element.attr("type") or "").lower() not in _TAKES_NO_PLACEHOLDER

@@ -29,6 +29,10 @@ class Page(Document):
         fences = [*reply.styles, *reply.scripts] if reply else []
         self.attached = [Code(source, fence.language, fence.content) for fence in fences]
 
+    @property
+    def contents(self) -> list[View]:
+        return [self.content, *(code.content for code in self.attached)]
+
     @cached_property
     def tree(self) -> Tree:
         return Tree(self.content, self.source.name)

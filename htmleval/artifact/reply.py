@@ -208,3 +208,9 @@ class Reply:
         boundary = r"\n" if name in BLOCKS or name in ("script", "style") or "-" in name else r"\n[ \t]*\n"
         found = re.compile("" if name == "html" else boundary).search(text, last.end())
         return found.start() if found else len(text)
+
+
+def fenced(text: str, language: str) -> str:
+    """In a fence that nothing in the text can close."""
+    marks = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{marks}{language}\n{text}\n{marks}"

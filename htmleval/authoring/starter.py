@@ -8,7 +8,7 @@ from pathlib import Path
 
 from htmleval.artifact import Artifact, Page, Shape, from_path, from_text
 from htmleval.artifact.decoding import read_bytes
-from htmleval.errors import UsageError
+from htmleval.errors import RESERVED_WORDS, UsageError
 from htmleval.grading import Eval, grade
 from htmleval.proof.audit import closing_rule
 from htmleval.proof.cheats import cheats, cut_off
@@ -62,7 +62,8 @@ def create(folder: Path, page_path: Path | None = None) -> list[Path]:
     else:
         artifact, content = from_text(_PAGE, _SHAPE, "newsletter.html", "newsletter.html"), _PAGE.encode()
         name, prompt = "newsletter", _PROMPT
-    page = artifact.documents[0]
+    name += "-page" * (name in RESERVED_WORDS)
+    page = artifact.documents[0] if artifact.documents else None
     if artifact.rejection or not isinstance(page, Page):
         raise UsageError(
             f"{artifact.name}: {artifact.rejection or 'this is not a page'}. Give --from a good HTML page."

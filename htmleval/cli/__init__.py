@@ -12,28 +12,12 @@ from typing import NoReturn
 
 import click
 
-from htmleval.errors import HtmlevalError
+from htmleval.errors import RESERVED_WORDS, HtmlevalError
 from htmleval.reports.escaping import lines
 from htmleval.version import __version__
 
-# The reserved words, with their modules. An eval id outranks any command that is not on this list today.
-COMMANDS = {
-    "grade": "grade",
-    "list": "listing",
-    "show": "show",
-    "checklist": "checklist",
-    "init": "init",
-    "audit": "audit",
-    "review": "review",
-    "batch": "batch",
-    "run": "run",
-    "report": "report",
-    "mcp": "mcp",
-    "hook": "hook",
-}
-RESERVED = frozenset(
-    {"grade", "list", "show", "checklist", "init", "audit", "review", "batch", "run", "report", "mcp", "hook"}
-)
+# Each command's module. A word added here later must give way to an eval of that name, as it is not reserved.
+COMMANDS = {word: word for word in RESERVED_WORDS} | {"list": "listing"}
 _SWITCHES = frozenset(
     {
         "--all",

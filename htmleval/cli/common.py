@@ -12,7 +12,7 @@ import click
 
 from htmleval.artifact import Artifact, Shape, from_path, from_text
 from htmleval.artifact.decoding import decode, read_stream
-from htmleval.cli import RESERVED, complain, silence_stdout
+from htmleval.cli import COMMANDS, complain, silence_stdout
 from htmleval.engines.settings import Settings, choose_judge
 from htmleval.errors import SuiteError, UsageError
 from htmleval.reports import Style, render
@@ -101,7 +101,7 @@ def open_suite(given: str | None, match: str | None, *, fallback: bool = True, r
         suite = (read_redacted if redacted else read_suite)(suite_path(given, fallback=fallback), match)
     for warning in suite.warnings:
         complain(warning, "warning")
-    for name in sorted(RESERVED & suite.evals.keys()):
+    for name in sorted(COMMANDS.keys() & suite.evals.keys()):
         complain(f'the eval id "{name}" is also a command. Grade it with: htmleval grade {name} CANDIDATE', "warning")
     return suite
 

@@ -71,7 +71,7 @@ def ask(
 
 
 def _text_of(document: Document) -> str:
-    return "\n".join(part.content.text for part in [document, *getattr(document, "attached", ())])
+    return "\n".join(view.text for view in document.contents)
 
 
 def _reply_schema(levels: Sequence[int]) -> Json:
@@ -125,7 +125,7 @@ def _sole_object(reply: str, documents: Sequence[Document]) -> Any:
 def _locate(quote: str, documents: Sequence[Document]) -> Evidence:
     spaced = re.compile(r"\s+".join(map(re.escape, quote.split())))
     for document in documents:
-        for view in [part.content for part in [document, *getattr(document, "attached", ())]]:
+        for view in document.contents:
             if found := spaced.search(view.text):
                 return view.evidence(found.start())
     for document in documents:

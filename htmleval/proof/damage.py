@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from htmleval.artifact import Document, Page
 from htmleval.artifact.names import Names
+from htmleval.artifact.reply import fenced
 from htmleval.artifact.tree import VOID, Element, Tree
 from htmleval.proof.cheats import cut_off
 from htmleval.proof.variant import Variant
@@ -44,7 +45,7 @@ def _variant(page: Page, name: str, description: str, markup: str) -> Variant:
     if not page.attached:
         return Variant.of(name, description, "html", markup)
     fences = [("html", markup), *((code.language, code.content.text) for code in page.attached)]
-    return Variant.of(name, description, "md", "".join(f"~~~~~{label}\n{code}\n~~~~~\n" for label, code in fences))
+    return Variant.of(name, description, "md", "".join(fenced(code, label) + "\n" for label, code in fences))
 
 
 def _span(element: Element) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from turbohtml import TokenType
 
 from htmleval.artifact import Document, Page
 from htmleval.artifact.comments import CSS_OPAQUE, without_comments
-from htmleval.artifact.reply import Reply
+from htmleval.artifact.reply import Reply, fenced
 from htmleval.artifact.source import Source, View
 from htmleval.artifact.tree import words
 from htmleval.grading import Eval
@@ -37,8 +37,7 @@ def rewrites(entry: Eval, reference: Document, ending: str) -> Iterator[Variant]
         for name, description, rewritten in page_rewrites(reference.content, banned):
             yield Variant.of(name, description, "html", rewritten)
         if entry.shape.wants_page:
-            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-            reply = f"Here is the page.\n\n{fence}html\n{reference.content.text}\n{fence}\n\nI hope that it helps.\n"
+            reply = f"Here is the page.\n\n{fenced(reference.content.text, 'html')}\n\nI hope that it helps.\n"
             yield Variant.of("chat-reply", "wrapped in a chat reply", "md", reply)
     elif reference.kind == "prose":
         yield Variant.of("reformatted", "with its lines wrapped anew", ending, _rewrapped(reference.source))

@@ -109,7 +109,7 @@ def explanation(artifact: Artifact) -> Iterator[str]:
         return
     for document in artifact.documents:
         yield f"Graded as {document.kind}: {one_line(document.source.name)}"
-        for part in [document, *getattr(document, "attached", ())]:
-            yield from quoted(lines(part.content.text.strip("\n")))
+        for view in document.contents:
+            yield from quoted(lines(view.text.strip("\n")))
         yield "Reader text:"
         yield from quoted(lines(document.reader().text))

@@ -35,7 +35,7 @@ class Candidate:
 
     @cached_property
     def text(self) -> str:
-        return "\n".join(document.content.text for document in self._artifact.documents)
+        return "\n".join(view.text for document in self._artifact.documents for view in document.contents)
 
     @cached_property
     def reader_text(self) -> str:

@@ -13,7 +13,7 @@ from htmleval.artifact.declarations import flatten, parse_sheet, significant
 from htmleval.artifact.folder import PAGE_ENDINGS, ending
 from htmleval.artifact.source import Source
 from htmleval.errors import MAX_EVIDENCE, CheckError, nearest
-from htmleval.rules.base import Check, Context, Outcome, RuleError, Setup, Spec, failed, held
+from htmleval.rules.base import Check, Context, Outcome, RuleError, Setup, Spec, failed, held, listed
 from htmleval.verdict import Evidence
 
 TAG, CLASS, VARIABLE = "tag", "class", "custom property"
@@ -27,8 +27,8 @@ class Use(NamedTuple):
 
 def build(spec: Spec, setup: Setup) -> Check:
     options = spec["vocabulary"]
-    prefixes = tuple(_listed(options["prefix"]))
-    sources = [(path, setup.read(path)) for glob in _listed(options["from"]) for path in _files(setup.root, glob)]
+    prefixes = tuple(listed(options["prefix"]))
+    sources = [(path, setup.read(path)) for glob in listed(options["from"]) for path in _files(setup.root, glob)]
 
     @cache
     def known() -> set[Name]:
@@ -60,10 +60,6 @@ def build(spec: Spec, setup: Setup) -> Check:
         return failed(f"not in the design system: {summary}{more}", (use.evidence(note) for use, note in shown))
 
     return Check(run, f"uses only real {' and '.join(prefixes)} names and custom properties", needs_markup=True)
-
-
-def _listed(value: str | list[str]) -> list[str]:
-    return [value] if isinstance(value, str) else value
 
 
 def _files(root: Path, glob: str) -> list[Path]:

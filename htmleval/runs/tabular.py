@@ -1,6 +1,5 @@
 """Records from JSON Lines, and from CSV as spreadsheets save it, one at a time."""
 
-import codecs
 import csv
 import io
 import json
@@ -11,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from htmleval.artifact.decoding import unicode_encoding
+from htmleval.artifact.decoding import unicode_encoding, utf_8_or_1252
 from htmleval.errors import MAX_FILE_BYTES, UsageError
 
 Entry = tuple[int, dict[str, Any] | str]  # a line number, and the record or what is wrong with it
@@ -42,9 +41,7 @@ def _open(path: Path) -> TextIO:
         raw.seek(0)
         # By the first text that is not ASCII, so that one stray byte further on cannot garble every row.
         chunk = next((chunk for chunk in iter(lambda: raw.read(1 << 20), b"") if not chunk.isascii()), b"")
-        text = codecs.getincrementaldecoder("utf-8")("replace").decode(chunk)
-        broken = text.count("\ufffd")
-        encoding = "utf-8" if 2 * broken <= len(text) - len(text.encode("ascii", "ignore")) else "cp1252"
+        encoding = utf_8_or_1252(chunk + raw.readline(1 << 20))
     raw.seek(skip)
     return io.TextIOWrapper(raw, encoding, "replace", newline="")
 

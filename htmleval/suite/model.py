@@ -2,13 +2,13 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from htmleval.artifact import Artifact, from_path, from_text
 from htmleval.artifact.decoding import read_text
+from htmleval.artifact.reply import fenced
 from htmleval.engines.settings import Judge, Settings, choose_judge
 from htmleval.errors import CandidateError, UsageError, did_you_mean
 from htmleval.grading import Eval, grade
@@ -63,8 +63,7 @@ class Definition:
         parts = [entry.prompt]
         for path in entry.inputs:
             if (text := input_text(path)) is not None:
-                fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-                parts.append(f"{path.name}:\n\n{fence}{path.suffix[1:]}\n{text.rstrip()}\n{fence}")
+                parts.append(f"{path.name}:\n\n{fenced(text.rstrip(), path.suffix[1:])}")
         return "\n\n".join(parts)
 
     @cached_property
