@@ -1,0 +1,2 @@
+def check(page):
+    return page.soup.h1 is not None
