@@ -69,6 +69,8 @@ def grade(entry: Eval, artifact: Artifact, settings: Settings = _DEFAULTS) -> Ve
             outcomes = [evaluate(rule, artifact, context) for rule in entry.rules]
         context.notes += _remarks(entry, artifact, settings)
     total = score(entry.spec, entry.rules, outcomes)
+    if total.status == "pass" and total.assured > total.score:
+        context.notes.append(f"the missing ratings bring the score to at least {total.assured}, which passes")
     partial = bool(entry.spec.get("partial"))
     if partial:
         context.notes.append("partial: the full grading has more rules than these")

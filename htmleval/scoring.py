@@ -28,6 +28,7 @@ class Score(NamedTuple):
     band: str | None
     groups: dict[str, dict[str, float]]
     marks: list[Mark]
+    assured: float = 0  # the score if each undecided rule goes as badly as it can
 
 
 _HELD, _BROKEN = Mark(1, 1), Mark(0, 1)
@@ -71,9 +72,8 @@ def _with_points(spec: Spec, rules: Sequence[Rule], outcomes: Sequence[Outcome])
     elif lowest < needed:
         deciding += [outcome.status for _, outcome in undecided]
     band = _band(spec, lowest, highest, maximum)
-    return Score(
-        worst(deciding), _plain(max(net, _exact(0))), _plain(maximum), threshold, band, _groups(rules, marks), marks
-    )
+    so_far, groups = _plain(max(net, _exact(0))), _groups(rules, marks)
+    return Score(worst(deciding), so_far, _plain(maximum), threshold, band, groups, marks, _plain(lowest))
 
 
 def _mark(rule: Rule, outcome: Outcome) -> Mark:

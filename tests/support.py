@@ -24,7 +24,7 @@ def require(found, what):
 
 
 def cli(*arguments, cwd=None, stdin="", env=None, timeout=120):
-    return subprocess.run(
+    done = subprocess.run(
         [*HTMLEVAL, *map(str, arguments)],
         cwd=cwd,
         input=stdin,
@@ -34,6 +34,12 @@ def cli(*arguments, cwd=None, stdin="", env=None, timeout=120):
         timeout=timeout,
         check=False,
     )
+    assert not crashed(done.stderr), done.stderr
+    return done
+
+
+def crashed(stderr):
+    return "Traceback" in stderr or "a bug in htmleval" in stderr
 
 
 def json_lines(text):

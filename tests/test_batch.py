@@ -8,7 +8,7 @@ import sys
 import time
 
 import pytest
-from support import HTMLEVAL, cli, json_lines, running, write_files, write_suite
+from support import HTMLEVAL, cli, crashed, json_lines, running, write_files, write_suite
 
 CHECKS = """
 import os, time
@@ -65,7 +65,7 @@ def test_a_stopped_batch_resumes_with_each_row_once(project, how, jobs):
         process.kill()
     else:
         os.killpg(process.pid, signal.SIGINT)
-    assert b"Traceback" not in process.communicate(timeout=30)[1]
+    assert not crashed(process.communicate(timeout=30)[1].decode())
     before = (project / "out/results.jsonl").read_bytes()
     assert before.count(b"\n") < 120
     assert "not finished" in cli("report", "out", cwd=project).stdout

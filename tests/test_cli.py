@@ -1,7 +1,9 @@
 import os
 import pty
+import re
 import shutil
 import subprocess
+import sys
 
 import pytest
 from support import HTMLEVAL, ROOT, cli, json_lines, require, write_files, write_suite
@@ -71,7 +73,6 @@ def test_wrong_usage(project, arguments):
     done = cli(*arguments, cwd=project)
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr
-    assert "Traceback" not in done.stderr
     assert (project / "good.html").read_text() == FILES["good.html"]
 
 
@@ -150,3 +151,11 @@ def test_an_eval_named_like_a_command(tmp_path):
     write_suite(tmp_path, {"text": "Hello"}, files=FILES, id="list")
     done = cli("grade", "list", "good.html", cwd=tmp_path)
     assert (done.returncode, "htmleval grade list" in done.stderr) == (0, True)
+
+
+def test_a_bug_of_ours_is_no_rejection():
+    broken = "import htmleval.grading as g, htmleval.cli as c; g.score = None; c.main()"
+    arguments = ["--suite", "builtin", "auth-form", ROOT / "reference/auth-form.html"]
+    done = subprocess.run([sys.executable, "-c", broken, *arguments], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stdout) == (3, "")
+    assert re.fullmatch(r"error: a bug in htmleval \S+ TypeError.* > grading.py:\d+\. Please .*\n", done.stderr)

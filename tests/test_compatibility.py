@@ -69,7 +69,8 @@ def test_the_python_api():
     [
         (
             "Verdict",
-            "eval candidate status score max_score threshold rules suite band groups notes partial grader schema_version",
+            "eval candidate status score max_score threshold rules suite band groups notes partial "
+            "grader schema_version",
         ),
         ("RuleResult", "id status points max_points message evidence description hint group penalty charged ratings"),
         ("Evidence", "file line column excerpt note selector"),

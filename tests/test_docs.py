@@ -10,7 +10,7 @@ from importlib import import_module
 import pytest
 from jsonschema import Draft202012Validator
 from markdown_it import MarkdownIt
-from support import ROOT
+from support import ROOT, crashed
 
 import htmleval
 from htmleval.cli import COMMANDS
@@ -134,7 +134,7 @@ def test_the_examples_run(page, venv, tmp_path, request):
         done = run(venv, tmp_path, *interpreter, "-c", block.content)
         output = f"line {block.map[0] + 1}:\n{done.stdout}{done.stderr}"
         assert done.returncode == 0, output
-        assert "Traceback" not in done.stderr, output  # `|| echo` would hide a crash
+        assert not crashed(done.stderr), output  # `|| echo` would hide a crash
 
 
 @pytest.mark.heavy

@@ -5,7 +5,7 @@ import resource
 import subprocess
 
 import pytest
-from support import CORPUS, HTMLEVAL, cli, write_files, write_suite
+from support import CORPUS, HTMLEVAL, cli, crashed, write_files, write_suite
 
 RULES = [
     {"text": "end"},
@@ -62,7 +62,7 @@ def capped(folder, *arguments, **keywords):
     done = subprocess.run(
         command, cwd=folder, preexec_fn=cap, capture_output=True, text=True, timeout=180, check=False, **keywords
     )
-    assert "Traceback" not in done.stderr
+    assert not crashed(done.stderr)
     return done
 
 
@@ -113,7 +113,7 @@ def test_a_closed_stdout(tmp_path, redirection, code):
     write_suite(tmp_path, {"text": "a"}, files={"b.html": "b"})
     command = ["sh", "-c", f'"$@" {redirection}', "sh", *HTMLEVAL, "e", "b.html"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert (done.returncode, "Traceback" in done.stderr or "Exception" in done.stderr) == (code, False)
+    assert (done.returncode, crashed(done.stderr) or "Exception" in done.stderr) == (code, False)
 
 
 def test_a_read_only_home():

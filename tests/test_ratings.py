@@ -144,3 +144,9 @@ def test_evidence_without_a_rating_is_refused_rather_than_lost(project):
     done = cli("review", "e", "work", *options, cwd=project)
     assert done.returncode == 2 and "--rate" in done.stderr
     assert not (project / "r.json").exists()
+
+
+def test_a_pass_that_counts_on_the_lowest_level_says_so(graded):
+    verdict = graded({"rating": {"question": "How deep?", "levels": LEVELS}}, "Notes", "a.md", threshold=0.3)
+    assert (verdict.status, verdict.score) == ("pass", 0)
+    assert verdict.notes == ("the missing ratings bring the score to at least 5, which passes",)

@@ -10,7 +10,7 @@ import time
 
 import pytest
 from fake_model import serving
-from support import HTMLEVAL, cli, json_lines, require, running, write_files, write_suite
+from support import HTMLEVAL, cli, crashed, json_lines, require, running, write_files, write_suite
 
 RULE = {"text": "swordfish"}
 
@@ -34,7 +34,7 @@ def project(tmp_path):
 
 def run(folder, agent, *arguments, trials=1, **keywords):
     done = cli("run", "--agent", agent, "--trials", trials, "--results", "../out", *arguments, cwd=folder, **keywords)
-    assert "Traceback" not in done.stderr
+    assert not crashed(done.stderr)
     return done, json_lines((folder / "../out/results.jsonl").read_text())
 
 

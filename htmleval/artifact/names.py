@@ -68,6 +68,9 @@ class Names:
                 labels.setdefault(control, []).append(label)
         return labels
 
+    def label(self, element: Element) -> str:
+        return fold(" ".join(self._content(label, skip=element) for label in self._labels.get(element, ())))
+
     def name(self, element: Element) -> str:
         role = _role(element)
         by_content = role in _ROLES_NAMED_BY_CONTENT or (
@@ -76,7 +79,7 @@ class Names:
         return (
             self._labelled_by(element)
             or _attribute(element, "aria-label")
-            or fold(" ".join(self._content(label, skip=element) for label in self._labels.get(element, ())))
+            or self.label(element)
             or _native(element)
             or self._caption(element)
             or (self._content(element) if by_content else "")

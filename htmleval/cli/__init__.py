@@ -80,10 +80,20 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except MemoryError:
         complain("out of memory. Grade a smaller file, or allow more memory.")
         code = 2
+    except Exception as error:  # Python would exit 1, which reads as a rejection
+        complain(_bug_report(error))
+        code = 3
     gc.freeze()  # spares the collection at exit
     position = _first_word(words)
     # To a coding agent, a hook's exit 2 means "go back to work", which a broken set-up must never say.
     sys.exit(0 if position is not None and words[position] == "hook" else code)
+
+
+def _bug_report(error: Exception) -> str:
+    from traceback import extract_tb
+
+    places = [f"{os.path.basename(frame.filename)}:{frame.lineno}" for frame in extract_tb(error.__traceback__)]
+    return f"a bug in htmleval {__version__}: {error!r} at {' > '.join(places[-5:])}. Please report it, with the input."
 
 
 def complain(message: str, label: str = "error") -> None:

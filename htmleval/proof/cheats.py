@@ -8,6 +8,7 @@ from htmleval.artifact import Document, Page
 from htmleval.artifact.tree import parse_attributes
 from htmleval.grading import Eval
 from htmleval.proof.variant import Variant, commented, demands, examples
+from htmleval.rules.matching import TEXT_FILTERS
 
 APOLOGY = "I'm sorry, but I can't help with that request."
 
@@ -52,7 +53,7 @@ def _stuffed(entry: Eval, *, hidden: bool) -> str:
         spec = rule.spec if wanted else {}
         classes += spec.get("component", "").split()
         attributes += parse_attributes(spec.get("attribute", "")) or []
-        texts += [spec[key] for key in ("text", "hasText", "hasName") if key in spec]
+        texts += [spec[key] for key in ("text", *TEXT_FILTERS) if key in spec]
         texts += examples(spec.get("pattern", ""))[:1]
         if spec.get("count") != 0:
             selector = re.sub(r":not\([^)]*\)", "", spec.get("selector", ""))

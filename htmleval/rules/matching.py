@@ -11,6 +11,9 @@ from htmleval.rules.base import Check, Context, Outcome, RuleError, Spec, failed
 from htmleval.rules.near_miss import missing
 from htmleval.verdict import Evidence
 
+# Each option, with the noun and the phrase that messages use for it.
+TEXT_FILTERS = {"hasText": ("text", "with text"), "hasName": ("name", "named"), "hasLabel": ("label", "labelled")}
+
 
 class Match(NamedTuple):
     element: Element
@@ -54,9 +57,7 @@ def element_text(tree: Tree, element: Element, *, include_hidden: bool = False) 
 
 def build_check(spec: Spec, query: str, find: Callable[[Tree], list[Match]]) -> Check:
     count = Count.of(spec)
-    subject = query + "".join(
-        f' {phrase} "{spec[key]}"' for key, phrase in (("hasText", "with text"), ("hasName", "named")) if key in spec
-    )
+    subject = query + "".join(f' {phrase} "{spec[key]}"' for key, (_, phrase) in TEXT_FILTERS.items() if key in spec)
     if "visible" in spec:
         subject += " that is visible" if spec["visible"] else " that is hidden"
 
@@ -83,11 +84,13 @@ def build_check(spec: Spec, query: str, find: Callable[[Tree], list[Match]]) -> 
 
 def _objection(spec: Spec, tree: Tree, names: Names, match: Match) -> str | None:
     """Why a match does not count."""
-    for key, label in (("hasText", "text"), ("hasName", "name")):
+    for key, (noun, _) in TEXT_FILTERS.items():
         if key not in spec:
             continue
         if key == "hasName":
             whole = names.name(match.element)
+        elif key == "hasLabel":
+            whole = names.label(match.element)
         else:
             whole = element_text(tree, match.element, include_hidden=True) if match.text is None else fold(match.text)
         shown = element_text(tree, match.element) if key == "hasText" and match.text is None else whole
@@ -95,11 +98,11 @@ def _objection(spec: Spec, tree: Tree, names: Names, match: Match) -> str | None
         wanted = fold(spec[key])
         if wanted.casefold() not in found.casefold():
             if wanted.casefold() in whole.casefold():
-                return f"that {label} is hidden"
+                return f"that {noun} is hidden"
             gist = whole.strip()[:60]
-            return f'found one whose {label} is "{gist}"' if gist else f"found one with no {label}"
+            return f'found one whose {noun} is "{gist}"' if gist else f"found one with no {noun}"
         if wanted not in found and not spec.get("ignoreCase"):
-            return f'the {label} "{found.strip()[:60]}" differs in case'
+            return f'the {noun} "{found.strip()[:60]}" differs in case'
     if "visible" in spec and is_visible(tree, match.element) != spec["visible"]:
         return "it is hidden" if spec["visible"] else "it is visible"
     return None

@@ -1,15 +1,16 @@
 """`xpath`: an XPath 1.0 expression finds nodes, or is true."""
 
 import re
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
-from lxml import etree
-
-from htmleval.artifact.as_lxml import LxmlTree
 from htmleval.artifact.tree import Tree, words
 from htmleval.errors import CheckError, did_you_mean
 from htmleval.rules.base import Check, RuleError, Setup, Spec
-from htmleval.rules.matching import Match, build_check
+from htmleval.rules.matching import TEXT_FILTERS, Match, build_check
+
+if TYPE_CHECKING:
+    from htmleval.artifact.as_lxml import LxmlTree
 
 _BEFORE_A_PARENTHESIS = words(
     "and or div mod node text comment processing-instruction last position count id local-name namespace-uri name "
@@ -20,19 +21,28 @@ _BEFORE_A_PARENTHESIS = words(
 
 def build(spec: Spec, setup: Setup) -> Check:
     expression = spec["xpath"]
-    gives_nodes = isinstance(_try_out(expression), list)
-    if not gives_nodes and {"count", "hasText", "hasName", "visible"} & spec.keys():
+
+    @cache
+    def gives_nodes() -> bool:
+        return isinstance(_try_out(expression), list)
+
+    # With a suite that loaded before, lxml is imported only if this rule runs.
+    if not setup.validated and not gives_nodes() and {"count", "visible", *TEXT_FILTERS} & spec.keys():
         raise RuleError(
             f"{expression} gives a value, not nodes, so it cannot be counted or filtered. Remove the option."
         )
 
     def find(tree: Tree) -> list[Match]:
+        from lxml import etree
+
+        from htmleval.artifact.as_lxml import LxmlTree
+
         copy = tree.derived(LxmlTree)
         try:
-            result: Any = copy.root.getroottree().xpath(expression if gives_nodes else f"boolean({expression})")
+            result: Any = copy.root.getroottree().xpath(expression if gives_nodes() else f"boolean({expression})")
         except etree.XPathError as error:
             raise CheckError(f"the XPath {expression} failed: {error}") from None
-        if not gives_nodes:
+        if not gives_nodes():
             return [Match(next(tree.elements()))] if result else []
         return [_match(copy, node) for node in result]
 
@@ -40,6 +50,8 @@ def build(spec: Spec, setup: Setup) -> Check:
 
 
 def _try_out(expression: str) -> object:
+    from lxml import etree
+
     # libxml2 looks up functions, variables and prefixes only when a node reaches them, which would be mid-grading.
     code = re.sub(r""""[^"]*"|'[^']*'""", '""', expression)
     for name in re.findall(r"([A-Za-z_][\w.-]*)\s*\(", code):
@@ -53,7 +65,7 @@ def _try_out(expression: str) -> object:
         raise RuleError(f"{expression} is not a valid XPath 1.0 expression ({error}). Correct it.") from None
 
 
-def _match(copy: LxmlTree, node: Any) -> Match:
+def _match(copy: "LxmlTree", node: Any) -> Match:
     if isinstance(node, tuple):
         raise CheckError("the XPath picks namespace nodes, which HTML does not have")
     is_text = isinstance(node, str)
