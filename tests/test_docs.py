@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 from importlib import import_module
@@ -10,7 +11,7 @@ from importlib import import_module
 import pytest
 from jsonschema import Draft202012Validator
 from markdown_it import MarkdownIt
-from support import ROOT, crashed
+from support import HTMLEVAL, ROOT, crashed
 
 import htmleval
 from htmleval.cli import COMMANDS
@@ -79,6 +80,14 @@ def test_relative_links_resolve(page):
 def test_the_readme_links_to_every_page_and_example():
     wanted = {*PAGES[1:], *(readme.parent for readme in ROOT.glob("examples/*/README.md"))}
     assert wanted - {ROOT / link for link in links("README.md")} == set()
+
+
+def test_the_readme_shows_a_real_failure(tmp_path):
+    (block,) = (block.content for block in blocks("README.md", "console") if "[FAIL]" in block.content)
+    commands = "\n".join(re.findall(r"(?m)^\$ (.*)", block)).replace(".venv/bin/htmleval", shlex.join(HTMLEVAL))
+    (tmp_path / "reference").symlink_to(ROOT / "reference")
+    done = subprocess.run(["bash", "-c", commands], cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.stdout == block[block.index("[FAIL]") :]
 
 
 def test_every_command_and_long_flag_is_listed():

@@ -249,3 +249,17 @@ def test_complete(graded, text, filename, status):
 
 def test_complete_points_at_what_is_open(graded):
     assert lines(graded({"complete": True}, "<main>\n<form>\n<input>\n")) == [2]
+
+
+@pytest.mark.parametrize(
+    ("page", "line", "note"),
+    [
+        ("<a href=/>Home</a>\n<!-- <a href=/in>Sign in</a> -->", 2, "it appears only in a comment"),
+        ("<p>\n\n<span onclick=go()>Sign in</span>", 3, "the words are here, but no element matches"),
+        ("<!-- Sign in -->\n<a href=/ hidden>Sign in</a>", 2, "that text is hidden"),
+        ("<!-- Sign in -->\n<h1>Sign in</h1>\n<a href=/>Home</a>", 3, 'found one whose text is "Home"'),
+    ],
+)
+def test_a_missing_element_points_at_what_came_closest(graded, page, line, note):
+    (place,) = graded({"selector": "a[href]", "hasText": "Sign in"}, page).rules[0].evidence
+    assert (place.line, place.note) == (line, note)

@@ -8,7 +8,7 @@ from htmleval.artifact.names import Names, is_hidden, is_visible
 from htmleval.artifact.reader import fold, join_parts, text_parts
 from htmleval.artifact.tree import Element, Tree, selector_problem
 from htmleval.rules.base import Check, Context, Outcome, RuleError, Spec, failed, held, trees
-from htmleval.rules.near_miss import missing
+from htmleval.rules.near_miss import misplaced, missing
 from htmleval.verdict import Evidence
 
 # Each option, with the noun and the phrase that messages use for it.
@@ -77,7 +77,7 @@ def build_check(spec: Spec, query: str, find: Callable[[Tree], list[Match]]) -> 
         if kept:
             return failed(f"expected {count} {subject}, found {len(kept)}", places)
         amount = "" if count == (1, None) else f"{count} "
-        return missing(f"missing element: {amount}{subject}", _closest(dropped))
+        return missing(f"missing element: {amount}{subject}", _closest(spec, artifact, dropped))
 
     return Check(run, f"has {count} {subject}", needs_markup=count.least > 0, reads="pages")
 
@@ -108,6 +108,13 @@ def _objection(spec: Spec, tree: Tree, names: Names, match: Match) -> str | None
     return None
 
 
-def _closest(dropped: list[tuple[Tree, Element, str]]) -> Iterator[Evidence]:
-    for tree, element, objection in sorted(dropped, key=lambda item: item[2].startswith("found one")):
-        yield tree.evidence(element, note=objection)
+def _closest(spec: Spec, artifact: Artifact, dropped: list[tuple[Tree, Element, str]]) -> Iterator[Evidence]:
+    """A match that nearly counts says most, then the wanted words in the wrong place, then any other match."""
+    yield from (tree.evidence(element, note=why) for tree, element, why in dropped if not why.startswith("found one"))
+    if written := next((spec[key] for key in TEXT_FILTERS if key in spec), None):
+        readers = [reader for document in artifact.documents if fold(written) in (reader := document.reader()).text]
+        if not readers:
+            yield from misplaced(written, artifact)
+        elif not dropped:
+            yield readers[0].evidence(readers[0].text.find(fold(written)), "the words are here, but no element matches")
+    yield from (tree.evidence(element, note=why) for tree, element, why in dropped)
