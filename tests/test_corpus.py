@@ -21,8 +21,10 @@ def test_case_gets_its_labelled_verdict(suite, case):
     assert suite.grade(case["eval"], CORPUS / case["file"]).status == case["expected"], case["why"]
 
 
-def test_the_corpus_is_whole():
-    assert len(CASES) == 124
+def test_the_figures_in_the_readme():
+    by_source = htmleval.load_suite(CORPUS, match="source")
+    right = sum(by_source.grade(case["eval"], CORPUS / case["file"]).status == case["expected"] for case in CASES)
+    assert (right, len(CASES)) == (38, 124)
 
 
 @pytest.mark.parametrize(
