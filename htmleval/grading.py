@@ -60,7 +60,7 @@ class Eval:
 
 
 def grade(entry: Eval, artifact: Artifact, settings: Settings = _DEFAULTS) -> Verdict:
-    context = Context(entry.id, settings)
+    context = Context(entry.id, settings, list(artifact.notes))
     if artifact.rejection:
         context.notes.append(artifact.rejection)
         outcomes = [Outcome("unmatched", artifact.rejection)] * len(entry.rules)

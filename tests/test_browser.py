@@ -15,6 +15,8 @@ pytestmark = pytest.mark.usefixtures("chromium")
 AXE = {"axe": {"tags": ["wcag2a", "wcag2aa"]}}
 SHADOW = "<x-a id=x></x-a><script>x.attachShadow({mode:'open'}).innerHTML='<button>In</button>'</script>"
 FORM = "<form><input id=a><a href=#x>x</a><select id=b><option>1<option>2</select><button id=c>Go</button></form>"
+FRAME = "<p style='position:relative;width:50px;overflow:hidden'>a<b style='position:{};left:90px'>b</b>"
+FOR_SCREEN_READERS = "<b style='position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0,0,0,0)'>Saved</b>"
 SLOW_SHADOW = """<script>let n = 0;
 (function draw() { x.shadowRoot.innerHTML = ++n < 30 ? n : '<img src=a>'; if (n < 30) setTimeout(draw, 15) })()
 </script>"""
@@ -66,6 +68,12 @@ def live(**rule):
             "<p id=p><script>if(matchMedia('(prefers-reduced-motion)').matches)p.append('Ca','lm')</script>",
             "pass",
         ),
+        (live(text="Total due"), "<style>b{display:block}</style><b>Total</b><b>due</b>", "pass"),
+        (live(text="Total due"), "<b>Total</b><b>due</b>", "fail"),
+        (steps({"expect": "b", "visible": False}), FRAME.format("absolute"), "pass"),
+        (steps({"expect": "b", "visible": True}), FRAME.format("fixed"), "pass"),
+        (steps({"expect": "b", "visible": False}, {"expect": "b", "hasText": "Saved"}), FOR_SCREEN_READERS, "pass"),
+        (steps({"expect": "b", "visible": False}), "<b style='clip-path:inset(100%)'>a</b>", "pass"),
         (live(selector="p > div"), "<p id=p></p><script>p.append(document.createElement('div'))</script>", "pass"),
         (live(forbidden="data-htmleval"), "<p id=p>a</p><script>p.title = document.body.innerHTML</script>", "pass"),
         (live(forbidden="<marquee"), "<script>document.write('<marq' + 'uee>')</script>", "fail"),
@@ -110,6 +118,10 @@ def component(inside, content="Save"):
         ("max-height:0;overflow:hidden", False),
         ("margin-top:3000px;opacity:.5", True),
         ("display:contents", True),
+        ("box-sizing:border-box;width:50px;padding-left:50px;overflow:hidden;white-space:nowrap;display:flex", False),
+        ("max-height:10px;overflow:hidden", False),
+        ("max-height:10px;overflow:auto", True),
+        ("max-height:25px;overflow:hidden", True),
     ],
 )
 def test_steps_see_what_a_user_sees(graded, style, shows):
@@ -259,3 +271,10 @@ def test_screenshots_and_a_missing_browser(tmp_path):
 def test_every_built_in_reference_passes_axe(tmp_path, path):
     verdict = htmleval.load_suite(write_suite(tmp_path, AXE)).grade("e", path)
     assert verdict.passed, json.dumps(verdict.to_dict())
+
+
+def test_a_link_to_a_folder_opens_its_index(tmp_path):
+    files = {"site/index.html": page("<a href=about/>About</a>"), "site/about/index.html": page("<a href=/>Home</a>")}
+    there_and_back = [{"click": "a"}, {"expect": "a", "hasText": "Home"}, {"click": "a"}]
+    rule = steps(*there_and_back, {"expect": "a", "hasText": "About"})
+    assert htmleval.load_suite(write_suite(tmp_path, rule, files=files)).grade("e", tmp_path / "site/index.html").passed

@@ -60,6 +60,15 @@ WRONG = {
     "a clickable span": (SIGN_IN + "<span onclick='help()'>Help</span>", "no-clickable-divs"),
     "a remote script": (SIGN_IN + "<script src='//cdn.example.com/a.js'></script>", "no-remote-code"),
     "a remote font": (SIGN_IN + "<style>@import url(https://example.com/font.css);</style>", "no-remote-code"),
+    "a remote import map": (
+        SIGN_IN + '<script type=importmap>{"imports": {"a": "https://example.com/a.js"}}</script>',
+        "no-remote-code",
+    ),
+    "a remote preload": (SIGN_IN + "<link rel=preload as=style href=//example.com/a.css>", "no-remote-code"),
+    "an image from a CDN": (SIGN_IN + "<img alt src=//cdn.example.com/a.png>", "no-remote-code"),
+    "a disabled button": (changed("<button", "<button disabled"), "sign-in-button"),
+    "a closed dialog": (f"<dialog>{SIGN_IN}</dialog>", "post-form"),
+    "a button of a form that is not there": (changed("<button", "<button form=g"), "post-form"),
     "cut off in a style": (SIGN_IN + "<style>form { color:", "not-cut-off"),
     "cut off between tags": (f"<main><div>{SIGN_IN}", "not-cut-off"),
 }
@@ -97,3 +106,20 @@ def test_a_near_miss_fails_for_its_own_reason(name):
     verdict = SUITE.grade_text("auth-form", page, filename="page.html")
     assert verdict.status == "fail"
     assert broken in [rule.id for rule in verdict.rules if rule.status == "fail"]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "broken"),
+    [
+        ("dialog-workflow.html", "<dialog ", "<dialog open ", "opens-as-modal"),
+        ("dialog-workflow.html", "</body>", "<script>dialog.show()</script></body>", "opens-as-modal"),
+        ("dashboard-shell.html", ">Orders<", " aria-current=page>Orders<", "current-link"),
+        ("reference-application.html", "</head>", "<link rel=stylesheet href=a.css></head>", "one-file"),
+        ("grounded-migration.md", "|---|---|---|\n", "", "table-columns"),
+        ("grounded-migration.md", "| 5.1 |", "| 5.1 |\n| `tern-tabs` | None | 5.1 |", "only-widgets-in-use"),
+    ],
+)
+def test_a_spoilt_reference_fails(file, old, new, broken):
+    text = (ROOT / "reference" / file).read_text(encoding="utf-8")
+    verdict = SUITE.grade_text(file.partition(".")[0], text.replace(old, new), file)
+    assert [rule.id for rule in verdict.rules if rule.status == "fail"] == [broken]

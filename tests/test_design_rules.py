@@ -43,6 +43,19 @@ NO_COLOURS = {"tokens": {"literalColors": False}}
         ("<p style='top: var(--y)'><script>p.style.setProperty('--y', 1)</script>", "pass"),
         ("<p><script>p.innerHTML = '<b class=\"kit-new\">'</script>", "fail"),
         ('<p><script>p.innerHTML = `<b class="kit-${sort}">`</script>', "pass"),
+        ('<p><template><template><p class="kit-new"></template></template>', "fail"),
+        ('<p class="kit-card{% if a %} kit-button{% endif %}">', "pass"),
+        ("""<p :class="{'kit-new': a}">""", "fail"),
+        ('<svg><path fill="var(--ink)"/></svg>', "fail"),
+        (r'<p><script>p.innerHTML = "<b class=\"kit-new\">"</script>', "fail"),
+        ('<p><script>p.classList.add("kit-card", "kit-new")</script>', "fail"),
+        ('<p><script>p.classList.add("kit-card"); on("kit-change")</script>', "pass"),
+        ('<p><script>p.classList.add("kit-col" + n, `kit-${a}`)</script>', "pass"),
+        ('<p><script>p.setAttribute("class", "kit-card kit-new mine")</script>', "fail"),
+        ('<p><script>document.createElement("kit-new")</script>', "fail"),
+        ('<p><script>a = <p className={a ? "kit-card" : "kit-new"} /></script>', "fail"),
+        ('<p><script>a = <p className={a === "kit-new" ? "kit-card" : ""} /></script>', "pass"),
+        ('<p><script>a = clsx("kit-card", b && "kit-new")</script>', "fail"),
     ],
 )
 def test_vocabulary(graded, page, status):
@@ -107,3 +120,9 @@ def test_forbidden_tokens(graded, style, status):
 def test_tokens_places_each_breach(graded):
     page = '<style>\r\na {\r\n  color: #fff }</style>\r\n<p style="fill: red">a'
     assert [(place.line, place.column) for place in graded(NO_COLOURS, page).rules[0].evidence] == [(3, 10), (4, 17)]
+
+
+@pytest.mark.parametrize("rule", [{"vocabulary": VOCABULARY | {"prefix": ".kit-"}}, {"tokens": {"forbid": ["blue-*"]}}])
+def test_a_name_that_nothing_can_have_is_a_suite_error(tmp_path, rule):
+    with pytest.raises(htmleval.SuiteError, match="Write the bare"):
+        htmleval.load_suite(write_suite(tmp_path, rule, files=KIT))

@@ -111,10 +111,10 @@ def test_a_query_leaves_the_tree_as_it_was(graded):
 @pytest.mark.parametrize(
     ("rule", "said"),
     [
-        ({"selector": "a["}, "querySelectorAll"),
-        ({"selector": "a:nonsense"}, "querySelectorAll"),
-        ({"named": "a,"}, "querySelectorAll"),
-        ({"not": {"selector": "a["}}, "querySelectorAll"),
+        ({"selector": "a["}, "Write a CSS selector"),
+        ({"selector": "a:nonsense"}, "Write a CSS selector"),
+        ({"named": "a,"}, "Write a CSS selector"),
+        ({"not": {"selector": "a["}}, "Write a CSS selector"),
         ({"selector": "a", "count": {"min": 2, "max": 1}}, "min is above its max"),
         ({"xpath": "//a["}, "not a valid XPath"),
         ({"xpath": "//a[contians(., 'x')]"}, "contains"),

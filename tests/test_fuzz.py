@@ -23,74 +23,25 @@ def soup(*parts, size=14):
     return st.lists(st.sampled_from(parts), max_size=size).map("".join)
 
 
+def pieces(text):
+    return text.split("|")
+
+
 REPLIES = soup(
-    *[
-        "```",
-        "````",
-        "~~~",
-        "html",
-        "css",
-        "js",
-        "\n",
-        "\n",
-        "\n\n",
-        " ",
-        "  ",
-        "> ",
-        "- ",
-        "`",
-        "\\",
-        "<think>",
-        "</think>",
-    ],
-    *[
-        "<b>",
-        "</b>",
-        "<!--",
-        "-->",
-        "<pre>",
-        "<html>",
-        "</html>",
-        "<script>",
-        "<style>",
-        "bad",
-        "[a]: ",
-        "&#",
-        "é\u0301",
-        "\r",
-        "\f",
-    ],
+    *pieces("```|````|~~~|html|css|js|sh|\n|\n|\n\n| |  |> |- |`|\\|<think>|</think>|<b>|</b>|<!--|-->|<pre>|<html>"),
+    *pieces("</html>|<!doctype html>|<script>|<style>|bad|[a]: |&#|é\u0301|\r|\f|//|/*|#|{|}|a:|: "),
     size=25,
 )
-
-
-MORE_SOUP = soup(
-    *[
-        "<p hidden>",
-        "<b title='>&'>",
-        "<img alt=a>",
-        "<iframe title=f>",
-        "</iframe>",
-        "<xmp>",
-        "<?a>",
-        "<!a>",
-        '<a =b c"=>',
-        "<svg>",
-    ],
-    *[
-        "<template shadowrootmode=open>",
-        "<noscript>",
-        "<html hidden>",
-        "<div>",
-        "</div>",
-        "<tr>",
-        "<pre>\n",
-        "&nbsp;&amp;lt;",
-        "&notit",
-        "a",
-        " ",
-    ],
+TEMPLATES = soup(
+    *pieces(
+        "<template>|</template>|<?php |?>|<%|%>|{#|#}|---\n|\n|<!--|-->|//|/*|'|\"|<b| :alt=|>|bad|<style>|<script>"
+    )
 )
+MORE_SOUP = soup(
+    *pieces("<p hidden>|<b title='>&'>|<img alt=a>|<iframe title=f>|</iframe>|<xmp>|<?a>|<!a>|<a =b c\"=>|<svg>|a| "),
+    *pieces("<template shadowrootmode=open>|<noscript>|<html hidden>|<div>|</div>|<tr>|<pre>\n|&nbsp;&amp;lt;|&notit"),
+)
+NAMES = st.sampled_from([None, *(f"a.{end}" for end in "md html tsx scss sql py vue astro php njk erb".split())])
 
 
 @pytest.fixture(scope="module")
@@ -103,13 +54,23 @@ def suites(tmp_path_factory):
     ]
 
 
-@given(REPLIES | SOUP, st.sampled_from([None, "a.md", "a.html", "a.tsx", "a.scss", "a.sql", "a.py"]))
+@given(REPLIES | SOUP | TEMPLATES, NAMES)
 def test_any_text_gets_a_verdict_that_points_into_it(suites, text, name):
     lines = Source("", text).text.split("\n")
     for verdict in (suite.grade_text("e", text, name) for suite in suites):
         assert verdict.status in ("pass", "fail")
         for place in (place for rule in verdict.rules for place in rule.evidence):
             assert 1 <= place.column <= len(lines[place.line - 1]) + 1
+
+
+TALK = soup(*pieces("Use |a <dialog> |the <form>, |<b> and </b> |it. "), size=5).map("So: yes. {}".format)
+
+
+@given(
+    TALK.filter(lambda talk: "</b>" not in talk), TALK, st.sampled_from(["<form>\n<p>a\n</form>", "<html><p>a</html>"])
+)
+def test_talk_is_no_part_of_a_bare_page(before, after, page):
+    assert Reply(Source("", f"{before}\n{page}\n{after}")).markup().text == page
 
 
 @given(soup("```\n", "````\n", "```html\n", "~~~\n", "~~~ css\n", "a\n", "\n", "`a`\n", "``` `\n", "<b>a</b> b\n\n"))

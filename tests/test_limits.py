@@ -49,6 +49,12 @@ CASES = {
     "too much prose": ("a.md", lambda: "words " * 500_000, "too large for prose"),
     "backticks": ("a.md", lambda: "end\n" + "".join("`" * n + " " for n in range(1, 1000)), None),
     "fences": ("a.md", lambda: "end\n" + "```html\n<b>a</b>\n```\n" * 20_000, None),
+    "fences in unknown languages": (
+        "a.md",
+        lambda: "end\n" + "".join(f"```l{n}\n# a\n```\n" for n in range(20_000)),
+        None,
+    ),
+    "a template": ("a.vue", lambda: "end" + "<template a='<?" * 50_000, None),
     "reasoning": ("a.md", lambda: "end a <think>" * 50_000, "nest over 500"),
     "nested JSON": ("a.json", lambda: "[" * 100_000 + '"end"', None),
 }

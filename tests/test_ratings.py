@@ -150,3 +150,26 @@ def test_a_pass_that_counts_on_the_lowest_level_says_so(graded):
     verdict = graded({"rating": {"question": "How deep?", "levels": LEVELS}}, "Notes", "a.md", threshold=0.3)
     assert (verdict.status, verdict.score) == ("pass", 0)
     assert verdict.notes == ("the missing ratings bring the score to at least 5, which passes",)
+
+
+@pytest.mark.parametrize(("level", "status"), [(1, "pass"), (2, "fail"), (3, "fail")])
+def test_levels_may_be_numbered_best_first(tmp_path, level, status):
+    levels = [{"level": n, "label": str(n), "points": 15 - 5 * n} for n in (1, 2, 3)]
+    suite = htmleval.load_suite(write_suite(tmp_path, {"rating": {"question": "How deep?", "levels": levels}}))
+    verdict = suite.grade_text("e", "Notes", judge=htmleval.Judge(command=f"echo '{reply(level, ())}'"))
+    assert verdict.rules[0].status == status
+
+
+def test_a_batch_does_not_keep_a_verdict_whose_rating_changed(tmp_path):
+    rows = "".join(json.dumps({"eval": "e", "file": f"{name}.md"}) + "\n" for name in "ab")
+    files = {"a.md": "One", "b.md": "Two", "rows.jsonl": rows}
+    write_suite(tmp_path, {"id": "good", "rating": {"question": "Good?", "by": "person"}}, files=files)
+
+    def rate_and_resume(name, role, level):
+        cli("review", "e", name, "--as", role, "--rate", f"good={level}", "--reviews", "r.json", cwd=tmp_path)
+        return cli("batch", "rows.jsonl", "--results", "out", "--reviews", "r.json", cwd=tmp_path)
+
+    given = [("a.md", "self", 1), ("b.md", "self", 1), ("a.md", "mentor", 1)]
+    assert [rate_and_resume(*rating).returncode for rating in given] == [3, 0, 0]
+    refused = rate_and_resume("b.md", "mentor", 0)
+    assert (refused.returncode, "the rating of b.md changed" in refused.stderr) == (2, True)

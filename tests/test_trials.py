@@ -270,3 +270,42 @@ def test_a_model_is_asked_anew_for_every_trial(project, tmp_path):
     ]
     assert (results[0]["tokens"], len(requests)) == ({"input": 7, "output": 3}, 5)
     assert "An input." in requests[0]["messages"][0]["content"]
+
+
+def test_an_undecided_answer_is_not_drawn_again(tmp_path):
+    write_suite(tmp_path / "suite", {"command": "./run.sh"}, workspace={"path": "app"}, files={"app/a.txt": "a"})
+    agent = 'echo a >> "$LOG/tries"; test $(wc -l < "$LOG/tries") = 1 || { echo true > run.sh; chmod +x run.sh; }'
+    log = write_files(tmp_path / "log", {"tries": ""})
+    for _ in range(2):
+        done, results = run(tmp_path / "suite", agent, "--allow-write", log, env={"LOG": str(log)})
+        assert (done.returncode, {result["status"] for result in results}) == (3, {"error"})
+    assert (log / "tries").read_text() == "a\n"
+
+
+@pytest.mark.parametrize("form", [{}, {"output": "a.txt"}, {"workspace": {"path": "app"}}])
+def test_a_judge_can_rate_the_kept_answer_later(tmp_path, form):
+    rules = [{"rating": {"question": "Good?"}}, {"forbidden": "old"}]
+    write_suite(tmp_path / "suite", *rules, files={"app/untouched.txt": "old"}, **form)
+    agent = "echo new-$$-$(date +%N) | tee a.txt"
+    judge = 'grep -q new- && echo \'{"level": 1, "reason": "Yes.", "quotes": ["new-"]}\''
+    run(tmp_path / "suite", agent)
+    transcript = (tmp_path / "out/trials/e/1/transcript.txt").read_text()
+    run(tmp_path / "suite", agent, "--judge-command", "false")
+    done, results = run(tmp_path / "suite", agent, "--judge-command", judge)
+    assert (done.returncode, [result["status"] for result in results]) == (0, ["pending", "error", "pass"])
+    assert (tmp_path / "out/trials/e/1/transcript.txt").read_text() == transcript
+    assert not (tmp_path / "out/trials/e/1/undecided").exists()
+
+
+@pytest.mark.parametrize(("agent", "status"), [("rm old.js", "pass"), ("true", "fail")])
+def test_deleting_a_file_is_a_change(tmp_path, agent, status):
+    files = {"app/old.js": "eval(a)", "app/new.js": "run()"}
+    write_suite(tmp_path / "suite", {"forbidden": "eval"}, workspace={"path": "app"}, files=files)
+    assert run(tmp_path / "suite", agent)[1][0]["status"] == status
+
+
+def test_the_self_check_reads_the_files_that_the_trial_does(tmp_path):
+    write_suite(tmp_path / "suite", {"forbidden": "eval"}, workspace={"path": "app"}, files={"app/old.js": "eval(a)"})
+    agent = "echo 'eval()' > new.js; ! htmleval grade e . && echo 'run()' > new.js && htmleval grade e ."
+    (result,) = run(tmp_path / "suite", agent, "--self-check")[1]
+    assert (result["stopReason"], result["status"]) == ("finished", "pass")

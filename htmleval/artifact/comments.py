@@ -23,6 +23,8 @@ SCRIPT_LANGUAGES = frozenset(
 )
 _WITHOUT_JSX = frozenset({"ts", "mts", "cts", "typescript", "json", "jsonc", "json5"})
 _LEXER_SECONDS = 20
+_LEXED_LIKE = {"env": "bash", "prisma": "protobuf"}
+_HASH_STARTS_A_WORD = frozenset({"Bash", "Docker", "Fish", "Tcsh", "Bash Session"})
 
 _BLOCK = r"/\*[\s\S]*?(?:\*/|\Z)"
 # A CSS string also ends at the end of its line.
@@ -72,6 +74,20 @@ def find_comments(text: str, language: str) -> list[Span]:
     return list(_lexed_comments(text, language))
 
 
+def leaves_a_block_open(code: str, language: str) -> bool:
+    """For a stylesheet, a script or JSON, without its comments."""
+    if language in STYLE_LANGUAGES or language.startswith("json"):
+        bare = re.sub(CSS_OPAQUE, "", code)
+        return bare.count("{") + bare.count("[") > bare.count("}") + bare.count("]")
+    if language not in SCRIPT_LANGUAGES:
+        return False
+    scanner = _ScriptScanner(code, jsx=language not in _WITHOUT_JSX)
+    scanner.scan(to_the_end=True)
+    # The scanner can misread a script, so one that ends as whole ones do is trusted.
+    last_line = code.rstrip().rpartition("\n")[2]
+    return len(scanner.modes) > 1 and (last_line[0].isspace() or last_line[-1] not in "});")
+
+
 @cache
 def _script_stops() -> dict[str, re.Pattern[str]]:
     plain = rf"""(?:[^/"'`<]++|{"|".join(_SCRIPT_STRINGS.values())})++"""
@@ -89,13 +105,13 @@ class _ScriptScanner:
         # `<T>(x) => x` is no element: only a name that is closed somewhere opens JSX text.
         self.closed_tags = set(re.findall(r"</([\w.:-]*)\s*>", text)) if jsx else set()
 
-    def scan(self) -> list[Span]:
+    def scan(self, *, to_the_end: bool = False) -> list[Span]:
         handlers = {"code": self._in_code, "template": self._in_template, "tag": self._in_tag, "text": self._in_text}
         text, modes, stops = self.text, self.modes, _script_stops()
-        position, last_chance = 0, max(text.rfind("//"), text.rfind("/*"))
+        position, last_chance = 0, len(text) if to_the_end else max(text.rfind("//"), text.rfind("/*"))
         while position <= last_chance:
             # With no template or JSX open, braces need no counting, and strings can be passed over in bulk.
-            if len(modes) == 1 and (plain := stops["plain"].match(text, position)):
+            if len(modes) == 1 and not to_the_end and (plain := stops["plain"].match(text, position)):
                 position = plain.end()
             if not (found := stops[modes[-1]].search(text, position)):
                 break
@@ -193,13 +209,17 @@ class _ScriptScanner:
 
 
 def _sql_comments(text: str, offset: int = 0, *, nested: bool = False) -> Iterator[Span]:
-    token = re.compile(
-        rf"""(--[^\n]*|{_BLOCK})|\b[eE]'(?:[^'\\]++|\\[\s\S])*+'?|'[^']*'?|"[^"]*"?|(?<![\w$])(\$(?!\d)\w{{0,63}}\$)"""
-    )
-    position = 0
+    # MySQL writes 'it\'s' and the standard 'C:\'. Only the first can have a letter straight after the quote.
+    escaping = r"""(?:\b[eE]'|'[^']*+(?<=\\)'(?=\w))(?:[^'\\]++|\\[\s\S])*+'?"""
+    token = re.compile(rf"""(--[^\n]*|{_BLOCK})|{escaping}|'[^']*'?|"[^"]*"?|(?<![\w$])(\$(?!\d)\w{{0,63}}\$)""")
+    position, nests = 0, True
     while found := token.search(text, position):
         position = found.end()
         if found[1]:
+            if nests and found[1].startswith("/*") and "/*" in found[1][2:-1]:
+                # Postgres nests comments. Where they do not pair off, the dialect is one that does not.
+                end = _nested_comment_end(text, found.start())
+                position, nests = end or position, end is not None
             yield offset + found.start(), offset + position
         elif found[2] and not nested:
             # A dollar-quoted body is usually a function, with comments that cannot outlast it.
@@ -209,14 +229,35 @@ def _sql_comments(text: str, offset: int = 0, *, nested: bool = False) -> Iterat
             position = end + len(found[2])
 
 
+def _nested_comment_end(text: str, start: int) -> int | None:
+    depth = 0
+    for mark in re.compile(r"/\*|\*/").finditer(text, start):
+        depth += 1 if mark[0] == "/*" else -1
+        if depth == 0:
+            return mark.end()
+    return None
+
+
+@cache
+def _lexed_languages() -> set[str]:
+    from pygments.lexers import get_all_lexers
+
+    known = {name for _, aliases, files, _ in get_all_lexers(plugins=False) for name in (*aliases, *files)}
+    return {name.removeprefix("*.") for name in known} | _LEXED_LIKE.keys()
+
+
 def find_lexer(language: str) -> "Lexer | None":
+    # Asking Pygments for a language that it lacks makes it search every installed package.
+    return _lexer(language) if language and language in _lexed_languages() else None
+
+
+@cache
+def _lexer(language: str) -> "Lexer | None":
     from pygments.lexers import find_lexer_class_by_name, find_lexer_class_for_filename
     from pygments.util import ClassNotFound
 
     try:
-        lexer_class = find_lexer_class_by_name(
-            {"env": "bash", "svelte": "html", "astro": "html"}.get(language, language)
-        )
+        lexer_class = find_lexer_class_by_name(_LEXED_LIKE.get(language, language))
     except ClassNotFound:
         found = find_lexer_class_for_filename(f"file.{language}")
         return found() if found else None
@@ -227,12 +268,16 @@ def _lexed_comments(text: str, language: str) -> Iterator[Span]:
     lexer = find_lexer(language)
     if lexer is None:
         return
-    from pygments.token import Comment, is_token_subtype
+    from pygments.token import Comment, String, is_token_subtype
 
     deadline, position = time.monotonic() + _LEXER_SECONDS, 0
     for _, kind, value in lexer.get_tokens_unprocessed(text + "\n"):
         # Offsets from delegating lexers are unreliable, so count them here and check.
         live = not is_token_subtype(kind, Comment) or str(kind).endswith(("Preproc", "PreprocFile", "Hashbang"))
+        if kind is String.Doc and lexer.name == "Rust":  # /// and /** */
+            live = False
+        elif not live and lexer.name in _HASH_STARTS_A_WORD and value.startswith("#"):  # not in COLOR=#fff
+            live = text[position - 1 : position] not in " \t\n;&|("
         if not live and text.startswith(comment := value.rstrip("\n"), position):
             yield position, position + len(comment)
         position += len(value)

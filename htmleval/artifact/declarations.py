@@ -48,7 +48,8 @@ def parse_sheet(view: View) -> Sheet:
                 blocks.append(token.content)
             elif token is None or token == ";":
                 words = significant(statement)
-                if len(words) > 1 and words[0].type == "ident" and words[1] == ":":
+                words = words[1:] if words[:1] == ["$"] else words  # the variables of Sass, and below of Less
+                if len(words) > 1 and words[0].type in ("ident", "at-keyword") and words[1] == ":":
                     sheet.declarations.append((words[0], words[2:]))
             else:
                 statement.append(token)

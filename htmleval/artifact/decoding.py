@@ -85,7 +85,7 @@ def _decode_unmarked(data: bytes) -> str:
         return data.decode("utf-8")
     except UnicodeDecodeError:
         pass
-    declared = re.search(_DECLARED, data[:_SNIFF_BYTES])
+    declared = re.search(_DECLARED, re.sub(rb"(?s)<!--.*?(?:-->|\Z)", b"", data[:_SNIFF_BYTES]))
     if declared and not declared[1].lower().startswith((b"utf", b"iso-8859-1", b"latin1", b"us-ascii", b"ascii")):
         try:
             return data.decode(declared[1].decode("ascii"), "replace")

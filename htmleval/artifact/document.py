@@ -2,7 +2,13 @@
 
 from collections.abc import Iterator
 
-from htmleval.artifact.comments import SCRIPT_LANGUAGES, STYLE_LANGUAGES, find_comments, remove_comments
+from htmleval.artifact.comments import (
+    SCRIPT_LANGUAGES,
+    STYLE_LANGUAGES,
+    find_comments,
+    leaves_a_block_open,
+    remove_comments,
+)
 from htmleval.artifact.css import normal_sheet
 from htmleval.artifact.reader import fold
 from htmleval.artifact.source import Source, Span, View
@@ -138,3 +144,9 @@ class Code(Document):
                 if comment.startswith("/*") and not comment.endswith("*/", 2):
                     return self.content.evidence(start, "inside a comment")
         return None
+
+    def left_open(self) -> Evidence | None:
+        code = self.uncommented
+        if not leaves_a_block_open(code.text, self.language):
+            return None
+        return code.evidence(len(code.text.rstrip()) - 1, "with a bracket still open")

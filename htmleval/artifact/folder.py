@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import stat
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -13,6 +14,7 @@ from htmleval.artifact.page import Page
 from htmleval.artifact.prose import Prose
 from htmleval.artifact.reply import Reply, is_whole_document
 from htmleval.artifact.source import Source
+from htmleval.artifact.template import TEMPLATE_ENDINGS, Template
 from htmleval.errors import MAX_FOLDER_BYTES, MAX_FOLDER_FILES, CandidateError
 
 NEVER_READ = frozenset({".git", "node_modules"})
@@ -20,18 +22,33 @@ PAGE_ENDINGS = frozenset({"html", "htm", "xhtml", "svg"})
 PROSE_ENDINGS = frozenset({"md", "markdown", "mdx", "txt"})
 # A stray NUL must not hide a source file from a forbidden pattern.
 _MUST_BE_TEXT = PAGE_ENDINGS | PROSE_ENDINGS | STYLE_LANGUAGES | SCRIPT_LANGUAGES | {"sql", "py", "json", "sh"}
+_WELL_KNOWN_NAMES = {
+    r"(?:docker|container)file(?:\..*)?": "docker",
+    r"\.env\..*|\.\w*ignore|\.npmrc|(?:.*-)?(?:requirements|constraints)(?:-.*)?\.txt|robots\.txt": "env",
+    r"cmakelists\.txt": "cmake",
+}
 
 
 def ending(name: str) -> str:
     return os.path.splitext(name)[1][1:].lower()
 
 
+def named_language(path: str, text: str) -> str | None:
+    """For code that its ending does not give away."""
+    name = os.path.basename(path).lower()
+    for pattern, language in _WELL_KNOWN_NAMES.items():
+        if re.fullmatch(pattern, name) and ending(name) not in SCRIPT_LANGUAGES | {"md", "json"}:
+            return language
+    shebang = None if ending(name) else re.match(r"#!\S*/(?:env(?: -\S+)* )?([a-z]+)", text)
+    return shebang and {"node": "js", "bun": "js", "deno": "ts", "dash": "sh"}.get(shebang[1], shebang[1])
+
+
 def list_files(root: Path, name: str, off_limits: Collection[str] = (), *, skip_hidden: bool = False) -> list[str]:
-    """Regular files, as paths relative to `root`. `off_limits` holds real paths to leave out."""
+    """Regular files, as paths relative to `root`. `off_limits` holds real paths of files and folders to leave out."""
     real_root, names = os.path.realpath(root), []
     try:
         for relative in _walk(real_root, skip_hidden):
-            if not off_limits or os.path.realpath(os.path.join(real_root, relative)) not in off_limits:
+            if not off_limits or not _is_among(os.path.join(real_root, relative), off_limits):
                 names.append(relative)
             if len(names) > MAX_FOLDER_FILES:
                 raise CandidateError(
@@ -40,6 +57,11 @@ def list_files(root: Path, name: str, off_limits: Collection[str] = (), *, skip_
     except OSError as error:
         raise CandidateError(f"{error.filename}: cannot be listed ({error.strerror}). Check its permissions.") from None
     return sorted(names)
+
+
+def _is_among(path: str, places: Collection[str]) -> bool:
+    real = Path(os.path.realpath(path))
+    return any(str(place) in places for place in (real, *real.parents))
 
 
 def _walk(root: str, skip_hidden: bool) -> Iterator[str]:
@@ -101,9 +123,12 @@ class Folder:
             )
         if suffix in PAGE_ENDINGS or (not suffix and is_whole_document(source.text)):
             return Page(source)
+        if language := named_language(name, source.text):
+            return Code(source, language)
         if suffix in PROSE_ENDINGS:
             return Prose(source, Reply(source, drop_reasoning=False))
-        return Code(source, suffix or os.path.basename(name).lstrip(".").lower())
+        kind = Template if suffix in TEMPLATE_ENDINGS else Code
+        return kind(source, suffix or os.path.basename(name).lstrip(".").lower())
 
 
 def _looks_binary(path: Path) -> bool:

@@ -9,14 +9,19 @@ from typing import NamedTuple
 from htmleval.artifact.comments import SCRIPT_LANGUAGES, STYLE_LANGUAGES, find_lexer
 from htmleval.artifact.decoding import check_size, read_text
 from htmleval.artifact.document import Code, Document
-from htmleval.artifact.folder import PAGE_ENDINGS, PROSE_ENDINGS, Folder, ending, list_files
+from htmleval.artifact.folder import PAGE_ENDINGS, PROSE_ENDINGS, Folder, ending, list_files, named_language
 from htmleval.artifact.model import Artifact
 from htmleval.artifact.page import Page
 from htmleval.artifact.prose import Prose
 from htmleval.artifact.reply import Reply, is_whole_document, starts_with_markup
-from htmleval.artifact.source import Source
+from htmleval.artifact.source import Source, View
+from htmleval.artifact.template import TEMPLATE_ENDINGS, Template
 
-_TEMPLATE_ENDINGS = ("vue", "svelte", "astro", "php", "erb", "njk", "jinja", "j2", "hbs", "twig", "liquid", "xml")
+_STYLESHEET = r"\s*(?:@import\b[^;]*+;\s*)*+(?:@[a-z-]+[^{};]*+|(?:(?![.:] )[^{};<`!?])++)\{[^}]*?[\w-]\s*:"
+_SCRIPT = (
+    r"""\s*(?:import\b[^;]{0,500}?\bfrom ["']|import ["']|["']use \w+["']"""
+    r"|export (?:default|const|async|function|class) |(?:const|let|var) [\w$]+ ?[=:]|(?:async )?function [\w$]+ ?\()"
+)
 _NOT_BLANK = re.compile(r"[^\s\u200b-\u200f\u2060\ufeff]")
 
 
@@ -54,7 +59,7 @@ def _is_blank(document: Document) -> bool:
 
 
 def _single(source: Source, filename: str, shape: Shape, path: Path | None) -> Artifact:
-    document, rejection = _read(source, ending(filename), shape)
+    document, rejection = _read(source, filename, shape)
     if not rejection and _is_blank(document):
         rejection = "the candidate is blank"
     if document.kind == "page" and ending(filename) in ("", *PROSE_ENDINGS):
@@ -63,11 +68,17 @@ def _single(source: Source, filename: str, shape: Shape, path: Path | None) -> A
     return Artifact(source.name, files, files, lambda _: document, rejection, path)
 
 
-def _read(source: Source, suffix: str, shape: Shape) -> tuple[Document, str | None]:
-    if suffix in PAGE_ENDINGS or (shape.wants_page and suffix in _TEMPLATE_ENDINGS):
+def _read(source: Source, filename: str, shape: Shape) -> tuple[Document, str | None]:
+    suffix = ending(filename)
+    template = Template(source, suffix) if suffix in TEMPLATE_ENDINGS else None
+    if suffix in PAGE_ENDINGS or (shape.wants_page and (template or suffix == "xml")):
         if is_whole_document(source.text) or not (reply := Reply(source)).is_fenced:
-            return Page(source), None
+            return template.page if template else Page(source), None
         return _page_of(source, reply, shape._replace(wants_page=True))
+    if template:
+        return template, None
+    if filename and (language := named_language(filename, source.text)):
+        return Code(source, language), None
     if suffix and suffix not in PROSE_ENDINGS and _is_code(suffix):
         return Code(source, suffix), None
     reply = Reply(source)
@@ -75,6 +86,9 @@ def _read(source: Source, suffix: str, shape: Shape) -> tuple[Document, str | No
     is_bare_page = is_whole_document(answer) or (starts_with_markup(answer) and answer.rstrip().endswith(">"))
     if shape.wants_page or (is_bare_page and not shape.wants_prose and suffix not in ("md", "markdown", "mdx")):
         return _page_of(source, reply, shape)
+    is_open_question = not (shape.wants_prose or suffix in PROSE_ENDINGS or reply.fences)
+    if is_open_question and (language := _language_of(reply.answer)):
+        return Code(source, language, reply.answer), None
     return Prose(source, reply), None
 
 
@@ -86,6 +100,15 @@ def _page_of(source: Source, reply: Reply, shape: Shape) -> tuple[Document, str 
     labels = ", ".join(sorted({fence.language[:20] for fence in reply.fences if fence.language})[:5])
     cause = f"its fences are {labels}, not html" if labels else "no HTML fence and no markup"
     return Prose(source, reply), f"the reply holds no page: {cause}" if holds_no_page else None
+
+
+def _language_of(answer: View) -> str | None:
+    """Where an answer is a stylesheet or a script, and nothing else."""
+    opening = re.sub(r"\A(?:\s*+(?://.*|/\*[\s\S]*?\*/))*+", "", answer.text[:5000])
+    closing = answer.text.rstrip()
+    if re.match(_SCRIPT, opening) and closing.endswith((";", "}", ")", "*/")):
+        return "tsx"
+    return "css" if closing.endswith(("}", "*/")) and re.match(_STYLESHEET, opening) else None
 
 
 def _is_code(suffix: str) -> bool:

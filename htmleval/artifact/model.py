@@ -20,6 +20,7 @@ class Artifact:
     rejection: str | None = None  # why there is nothing to grade, where that is so
     path: Path | None = None
     is_folder: bool = False
+    notes: tuple[str, ...] = ()
 
     @cached_property
     def documents(self) -> list[Document]:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 import turbohtml
 
+from htmleval.artifact.comments import find_comments
 from htmleval.artifact.document import Code, Document, covers
 from htmleval.artifact.markup import Markup
 from htmleval.artifact.reader import ReaderText
-from htmleval.artifact.reply import Reply
-from htmleval.artifact.source import Source, View
+from htmleval.artifact.reply import Fence, Reply
+from htmleval.artifact.source import Source, Span, View
 from htmleval.artifact.tree import VOID, Element, Node, Tree, check_tag_count, words
 from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
@@ -124,8 +125,8 @@ class Page(Document):
                 continue
             if location.end_tag or node.tag in VOID:
                 break
-            if node.namespace.value != "html" and text.endswith("/>", 0, location.start_tag.end_offset):
-                break
+            if text.endswith("/>", 0, location.start_tag.end_offset):  # a browser may leave it open, but no cut did
+                continue
             if node.tag not in _OPTIONAL_END or self._closes_its_others(node):
                 culprit = node
         if text.rstrip().lower().endswith(("</html>", "</body>")):
@@ -162,6 +163,14 @@ def fenced_code(source: Source, reply: Reply) -> Iterator[View]:
             yield Markup(fence.content).uncommented
         else:
             yield Code(source, fence.language, fence.content).uncommented
+
+
+def fence_comments(fence: Fence) -> Iterator[Span]:
+    """As offsets of the reply."""
+    code = fence.content
+    for start, end in Markup(code).comments if fence.is_markup else find_comments(code.text, fence.language):
+        last = start + len(code.text[start:end].rstrip()) - 1  # the fence's closer must keep a line of its own
+        yield code.source_offset(start), code.source_offset(last) + 1
 
 
 def unfinished(reply: Reply) -> Evidence | None:

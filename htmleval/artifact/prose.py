@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import turbohtml
 
 from htmleval.artifact.document import Document, covers
-from htmleval.artifact.page import Page, fenced_code, unfinished
+from htmleval.artifact.page import Page, fence_comments, fenced_code, unfinished
 from htmleval.artifact.reader import ReaderText
 from htmleval.artifact.reply import Reply
 from htmleval.artifact.source import Piece, Source, Span, View
@@ -19,6 +19,8 @@ from htmleval.verdict import Evidence
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+
+_HIDING_TAG = r"(?i)<(script|style|template|noscript|iframe|textarea|title|s|del|strike)\b(?!-)[^>]*>(?:\Z|[ ,.:;])"
 
 
 @cache
@@ -31,13 +33,24 @@ def _markdown() -> "MarkdownIt":
     return markdown
 
 
+def _show_mentioned_tags(tokens: list[Any]) -> None:
+    """In "use a <script> tag" the tag is a word. As markup it would hide the rest of the answer."""
+    closed: set[str] = set()
+    for part in reversed([part for token in tokens for part in token.children or [token]]):
+        if part.type.startswith("html_"):
+            closed.update(name.lower() for name in re.findall(r"</(\w+)", part.content))
+            mention = re.match(_HIDING_TAG, part.content)
+            if mention and mention[1].lower() not in closed:
+                part.type = "text"
+
+
 class Prose(Document):
     kind = "prose"
 
-    def __init__(self, source: Source, reply: Reply) -> None:
+    def __init__(self, source: Source, reply: Reply, content: View | None = None) -> None:
         self.source = source
         self.reply = reply
-        self.content = reply.answer
+        self.content = content or reply.answer
 
     @cached_property
     def _tokens(self) -> list[Any]:
@@ -48,6 +61,7 @@ class Prose(Document):
         # The parser silently drops what lies deeper, and dropped text could be forbidden text.
         if any(token.level >= MAX_MARKDOWN_NESTING - 1 for token in tokens):
             raise CandidateError(f"{name}: lists or quotes nest over {MAX_MARKDOWN_NESTING} deep. Flatten them.")
+        _show_mentioned_tags(tokens)
         return tokens
 
     @cached_property
@@ -112,9 +126,20 @@ class Prose(Document):
     def _uncommented(self) -> View:
         return self.content.without(self._comments)
 
+    @cached_property
+    def _code_comments(self) -> list[Span]:
+        """Those in the fences, as offsets of the source."""
+        return [span for fence in self.reply.fences for span in fence_comments(fence)]
+
+    @cached_property
+    def _without_code_comments(self) -> "Prose":
+        if not self._code_comments:
+            return self
+        return Prose(self.source, self.reply, self.source.without(sorted(self.reply.reasoning + self._code_comments)))
+
     def default_views(self) -> Iterator[View]:
-        yield self._uncommented
-        yield self._reader
+        yield self._without_code_comments._uncommented
+        yield self._without_code_comments._reader
         if self._fenced_page.content.text:
             yield self._fenced_page.markup.normal
         yield from self._fenced_page.views("css")
@@ -150,6 +175,8 @@ class Prose(Document):
     def whereabouts(self, offset: int) -> str | None:
         if covers(self.reply.reasoning, offset):
             return "a reasoning block"
+        if covers(self._code_comments, offset):
+            return "a comment"
         offset -= sum(end - start for start, end in self.reply.reasoning if end <= offset)
         if covers(self._comments, offset):
             return "a comment" if self.content.text.count("<!--", 0, offset) else "a link definition"

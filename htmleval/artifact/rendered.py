@@ -10,6 +10,7 @@ import turbohtml
 from turbohtml import TokenType
 
 from htmleval.artifact.page import Page
+from htmleval.artifact.reader import BLOCKS
 from htmleval.artifact.source import Source
 from htmleval.artifact.tree import Element, Node, Text, Tree
 from htmleval.verdict import Evidence
@@ -37,18 +38,21 @@ class _LiveTree(Tree):
     def __init__(self, original: Page, snapshot: Sequence[Sequence[Any]]) -> None:
         self.original = original
         self.name = original.source.name
-        self.unrendered, self.slotted, self._derived = set(), {}, {}
+        self.unrendered, self.slotted, self.stamps, self._derived = set(), {}, [], {}
         self.root = turbohtml.parse("<!doctype html>")
         self.offsets: dict[Node, int] = {}
         html = next(self.root.iter_elements())
         html.clear()
         nodes: list[Any] = []
-        for parent, name, attributes, offset, _, _ in snapshot:
+        for parent, name, attributes, offset, is_block, _, _ in snapshot:
             node = (
                 html if parent < 0 else Text(name) if attributes is None else Element(re.sub(r"[\s<>/=\"']", "_", name))
             )
             if parent >= 0:
-                nodes[parent].append(node)
+                # A stylesheet can make a block of anything, which sets its words apart.
+                is_made_a_block = is_block and name not in BLOCKS
+                for child in (Text(" "), node, Text(" ")) if is_made_a_block else (node,):
+                    nodes[parent].append(child)
             for key, value in attributes or ():
                 with contextlib.suppress(ValueError):
                     node.attrs[key] = value  # type: ignore[union-attr]

@@ -4,9 +4,9 @@ This is more lenient than CommonMark about where a fence may start, since models
 """
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
+from htmleval.artifact.bare_markup import markup_span, starts_line
 from htmleval.artifact.comments import SCRIPT_LANGUAGES, STYLE_LANGUAGES
 from htmleval.artifact.reader import BLOCKS
 from htmleval.artifact.source import Span, View
@@ -17,10 +17,9 @@ _OPENER = (
 )
 _EVENT = (
     rf"(?im)^{_OPENER}|\\[`<]|(?P<ticks>`++)|<(?P<closer>/?)(?P<reasoning>think(?:ing)?)(?:[ \t][^<>\n]{{0,200}})?>"
-    r"|<(?P<container>!--|(?:pre|script|style|textarea|html)(?=[\s>]))"
+    r"|<(?P<container>!--|(?:!doctype|pre|script|style|textarea|html)(?=[\s>]))"
 )
 _MARKUP_START = r"(?i)\s*+<(?:!doctype|!--|\?xml|[a-z][\w:.-]*+(?:[\s>]|/>))"
-_TAG = r"""(?i)<(?:!doctype[^<>]*+>|!--|(?P<end>/?)(?P<name>[a-z][\w-]*+)(?P<rest>(?=[\s/>])(?:[^<>"']++|"[^"]{0,2000}"|'[^']{0,2000}'|["'])*+)>)"""  # noqa: E501
 _WHOLE_DOCUMENT = r"(?i)\s*+(?:(?:<!--(?:(?!-->)[\s\S])*+-->|<\?xml[^>]*+>)\s*+)*+<(?:!doctype|html)[\s>]"
 HTML_LANGUAGES = frozenset({"html", "htm", "xhtml", "html5"})
 
@@ -33,6 +32,12 @@ def is_whole_document(text: str) -> bool:
     return re.match(_WHOLE_DOCUMENT, text) is not None
 
 
+def _is_placeholder(text: str) -> bool:
+    """As in `<your-server> start` or `<root>/index.html`."""
+    first = re.match(r"\s*<([\w-]+)>", text)
+    return bool(first and first[1].lower() not in BLOCKS and "</" not in text and not text.rstrip().endswith(">"))
+
+
 class Fence(NamedTuple):
     language: str
     content: View
@@ -42,7 +47,7 @@ class Fence(NamedTuple):
     @property
     def is_markup(self) -> bool:
         if not self.language:
-            return starts_with_markup(self.content.text)
+            return starts_with_markup(self.content.text) and not (self.closed and _is_placeholder(self.content.text))
         return self.language in HTML_LANGUAGES and bool(self.content.text.strip())
 
 
@@ -105,17 +110,21 @@ class Reply:
 
     def _container(self, opener: re.Match[str]) -> int:
         """Skip a comment, or an element of a bare page: a fence or a </think> in there is content."""
-        name = opener["container"].lower()
-        if self._in_markup or (name in ("!--", "html") and self._starts_line(opener.start())):
-            return self._find("-->" if name == "!--" else f"</{name}", opener.end()) or opener.end()
-        return opener.end()
+        text, name = self.source.text, opener["container"].lower().replace("!doctype", "html")
+        if not self._in_markup and not (name in ("!--", "html") and starts_line(text, opener.start())):
+            return opener.end()
+        end = self._find("-->" if name == "!--" else f"</{name}", opener.end()) or opener.end()
+        if name == "html" and not self._in_markup:  # a draft may be given up, where the reasoning ends
+            given_up = re.compile(r"(?im)^</think(?:ing)?>").search(text, opener.end(), end)
+            return given_up.start() if given_up else end
+        return end
 
     def _reasoning(self, tag: re.Match[str]) -> int:
         text = self.source.text
         end: int | None = tag.end()
         if tag["closer"]:
             self.reasoning, self.fences, self._code_spans = [], [], []
-        elif not (end := self._find(r"</think(?:ing)?\s*>", tag.end())) and self._starts_line(tag.start()):
+        elif not (end := self._find(r"</think(?:ing)?\s*>", tag.end())) and starts_line(self.source.text, tag.start()):
             end, self.unfinished = len(text), (tag.start(), "inside a reasoning block")
         if end is None:
             return tag.end()
@@ -130,9 +139,6 @@ class Reply:
                 return found.end()
             self._never_closed.add(pattern)  # so that a flood of openers costs one search
         return None
-
-    def _starts_line(self, offset: int) -> bool:
-        return not self.source.text[max(0, offset - 80) : offset].rpartition("\n")[2].strip()
 
     @cached_property
     def answer(self) -> View:
@@ -168,46 +174,21 @@ class Reply:
         fences = [fence for fence in self.fences if fence.is_markup]
         if not fences:
             return self._bare_markup()
-        drafts = {fence.span for fence in [f for f in fences if is_whole_document(f.content.text)][:-1]}
+        # A lone <html data-theme="dark"> shows a change to the page, and does not replace it.
+        documents = [f for f in fences if is_whole_document(f.content.text) and f.content.text.count("<") > 1]
+        drafts = {fence.span for fence in documents[:-1]}
         kept = fences[-1:] if last_only else [fence for fence in fences if fence.span not in drafts]
         return View(self.source, [piece for fence in kept for piece in fence.content.pieces_in(self.source)])
 
     def _bare_markup(self) -> View | None:
-        """From the first tag to the last, which leaves out the chatter around them."""
+        """Without the chatter around it."""
         text = self.source.text
         if not self.reasoning and not self.fences and text.rstrip().endswith(">") and starts_with_markup(text):
             return self.source
-        tags = list(self._tags())
-        closed = {tag["name"].lower() for tag in tags if tag["end"]}
-        first = next((tag for tag in tags if self._opens_markup(tag, closed)), None)
-        if first is None:
+        if (span := markup_span(text, self._masked(len(text)))) is None:
             return None
         skipped = sorted([*self.reasoning, *(fence.span for fence in self.fences)])
-        return self.source.without([(0, first.start()), *skipped, (self._markup_end(tags[-1]), len(text))])
-
-    def _tags(self) -> Iterator[re.Match[str]]:
-        text, position, tag = self.source.text, 0, re.compile(_TAG)
-        for start, end in [*self._masked(len(text)), (len(text), len(text))]:
-            yield from tag.finditer(text, position, start)
-            position = max(position, end)
-
-    def _opens_markup(self, tag: re.Match[str], closed: set[str]) -> bool:
-        """A tag in mid-sentence that is never closed is only a mention."""
-        if tag["end"]:
-            return False
-        if not tag["name"] or self._starts_line(tag.start()) or tag["name"].lower() in closed:
-            return True
-        return "=" in tag["rest"] and self.source.text.endswith((":", ": "), 0, tag.start())
-
-    def _markup_end(self, last: re.Match[str]) -> int:
-        text = self.source.text
-        cut_mid_tag = re.compile(r"(?m)^[ \t]*<[a-zA-Z/]").search(text, last.end()) is not None
-        if not last["end"] or cut_mid_tag:
-            return len(text)
-        name = last["name"].lower()
-        boundary = r"\n" if name in BLOCKS or name in ("script", "style") or "-" in name else r"\n[ \t]*\n"
-        found = re.compile("" if name == "html" else boundary).search(text, last.end())
-        return found.start() if found else len(text)
+        return self.source.without([(0, span[0]), *skipped, (span[1], len(text))])
 
 
 def fenced(text: str, language: str) -> str:

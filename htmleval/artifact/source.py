@@ -44,6 +44,9 @@ class View:
     def evidence(self, offset: int, note: str | None = None) -> Evidence:
         return self.base.evidence(self.origin(offset), note)
 
+    def source_offset(self, offset: int) -> int:
+        return offset if isinstance(self, Source) else self.base.source_offset(self.origin(offset))
+
     def origin(self, offset: int) -> int:
         """The offset in the base view."""
         if not self.pieces:

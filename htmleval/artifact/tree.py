@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar
 
 import turbohtml
@@ -69,6 +70,16 @@ def selector_problem(selector: str) -> str | None:
     return None
 
 
+@cache
+def _with_exact_case(selector: str) -> str:
+    def spelled_out(found: re.Match[str]) -> str:
+        return f"[{'class~' if found[1] == '.' else 'id'}={found[2]}]" if found[1] else found[0]
+
+    escape = r"\\(?:[0-9a-fA-F]{1,6}\s?|.)"
+    strings = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
+    return re.sub(rf"{strings}|{escape}|([.#])((?:[\w-]|[^\0-\x7f]|{escape})+)", spelled_out, selector)
+
+
 def css_string(text: str) -> str:
     return '"' + "".join(c if c.isalnum() or c in "-_ " else f"\\{ord(c):06x} " for c in text) + '"'
 
@@ -88,16 +99,23 @@ class Tree:
         self.unrendered: set[Node] = set()
         self.invisible: set[Node] | None = None  # known only for a page that a browser laid out
         self.slotted: dict[Node, list[Node]] = {}  # what each slot of a declarative shadow root shows
+        self.stamps: list[Node] = []  # the content of templates, which scripts copy into the page
         self._derived: dict[object, Any] = {}
         check_tag_count(markup, name)
         self.root = _parse(markup.text)
         if templates := self.root.select("template"):
             shadow_roots = {template.parent: template for template in reversed(self.root.select(_SHADOW_ROOT))}
+            # Joining a shadow root to its host removes two levels, which the parser has counted.
+            self._refuse(root for root in reversed(shadow_roots.values()) if len([*root.ancestors]) > MAX_NESTING)
             for template in reversed(templates):
                 self._settle(template, is_shadow_root=shadow_roots.get(template.parent) == template)
-        if markup.text.count("<") > MAX_NESTING // 4 and (too_deep := self._below(MAX_NESTING)):
+        if markup.text.count("<") > MAX_NESTING // 4:
+            self._refuse(self._below(MAX_NESTING))
+
+    def _refuse(self, too_deep: Iterable[Element]) -> None:
+        for element in too_deep:
             raise CandidateError(
-                f"{self.evidence(too_deep[0]).place}: elements nest over {MAX_NESTING} deep, "
+                f"{self.evidence(element).place}: elements nest over {MAX_NESTING} deep, "
                 "where browsers stop building the tree as written. Close the open tags."
             )
 
@@ -116,6 +134,7 @@ class Tree:
         for node in content:
             node.extract()
         if not is_shadow_root or not isinstance(host, Element) or not ("-" in host.tag or host.tag in _SHADOW_HOSTS):
+            self.stamps += content
             return
         light = [node for node in host.children if node != template]
         template.replace_with(*content)
@@ -155,7 +174,8 @@ class Tree:
     def select(self, selector: str) -> list[Element]:
         """As `querySelectorAll`. The engine misses `[viewBox]` and takes white space for `:empty`.
 
-        Both are put right by marking the elements for the length of the query.
+        Both are put right by marking the elements for the length of the query. Classes and ids keep their case
+        with no doctype too, since a fragment is meant for a page that has one.
         """
         marks: dict[str, list[tuple[Element, str]]] = {}
 
@@ -169,6 +189,8 @@ class Tree:
                 return f"[{_MARK}{name}"
             return found[0]
 
+        if not self._has_standard_doctype:
+            selector = _with_exact_case(selector)
         if ":empty" in selector.lower() or ("[" in selector and self._mixed_case_names):
             selector = re.sub(_SELECTOR_TRAPS, marked, selector)
         for mark, elements in marks.items():
@@ -180,6 +202,10 @@ class Tree:
             for mark, elements in marks.items():
                 for element, _ in elements:
                     del element.attrs[mark]
+
+    @cached_property
+    def _has_standard_doctype(self) -> bool:
+        return self.markup.text[:15].lower() == "<!doctype html>"
 
     @cached_property
     def _mixed_case_names(self) -> set[str]:

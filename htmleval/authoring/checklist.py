@@ -27,12 +27,9 @@ class Item(NamedTuple):
 
 
 def read_checklist(suite: Definition) -> list[Item]:
-    name = suite.data.get("checklist", "checklist.md")
-    path = next((path for folder in (suite.path.parent, suite.setup.root) if (path := folder / name).exists()), None)
-    if path is None:
-        raise SuiteError(
-            f'{suite.path.with_name("checklist.md").parent / name}: no such file. Write it, or set "checklist".'
-        )
+    path = suite.checklist_path
+    if not path.exists():
+        raise SuiteError(f'{path}: no such file. Write it, or set "checklist".')
     text = "\n".join(read_text(path).splitlines())
     matches = list(re.finditer(_ITEM, text))
     has_boxes = any(found[1] for found in matches)

@@ -34,7 +34,7 @@ class Review(NamedTuple):
     def questions(self) -> list[Question]:
         if self.artifact.rejection:
             raise UsageError(f"{self.artifact.name}: {self.artifact.rejection}, so there is nothing to rate.")
-        found = [question for rule in self.entry.rules for question in _questions(rule, self.artifact)]
+        found = [question for rule in self.entry.rules for question in questions_in(rule, self.artifact)]
         if not found:
             raise UsageError(f"the eval {self.entry.id} has no rating rule, so there is nothing to review.")
         return found
@@ -75,9 +75,9 @@ class Review(NamedTuple):
         return {"eval": self.entry.id, "candidate": self.artifact.name, "by": self.role, "sha256": work.digest()}
 
 
-def _questions(rule: Rule, artifact: Artifact) -> Iterator[Question]:
+def questions_in(rule: Rule, artifact: Artifact) -> Iterator[Question]:
     work = scoped(rule, artifact)
     if rule.kind == "rating":
         yield Question(rule, work)
     for child in rule.check.children:
-        yield from _questions(child, work)
+        yield from questions_in(child, work)

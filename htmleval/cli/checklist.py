@@ -18,7 +18,7 @@ def command(candidate: str, suite: str | None, match: str | None, format_name: s
     """Tick the checklist's items that rules can decide, and list the rest."""
     definition = open_suite(suite, match, redacted=True)
     with writer(output, [candidate, *definition.all_files]) as write:
-        items = tick(definition, read_checklist(definition), partial(read_candidate, candidate))
+        items = tick(definition, read_checklist(definition), partial(read_candidate, definition, candidate))
         if format_name == "json":
             write("".join(line(item.to_dict()) for item in items))
         else:

@@ -10,7 +10,7 @@ from typing import Any, TextIO, TypeVar
 
 import click
 
-from htmleval.artifact import Artifact, Shape, from_path, from_text
+from htmleval.artifact import Artifact, Shape, from_text
 from htmleval.artifact.decoding import decode, read_stream
 from htmleval.cli import COMMANDS, complain, silence_stdout
 from htmleval.engines.settings import Settings, choose_judge
@@ -106,9 +106,9 @@ def open_suite(given: str | None, match: str | None, *, fallback: bool = True, r
     return suite
 
 
-def read_candidate(candidate: str, shape: Shape) -> Artifact:
+def read_candidate(suite: Definition, candidate: str, shape: Shape) -> Artifact:
     if candidate != "-":
-        return from_path(Path(candidate), shape, candidate)
+        return suite.read(shape, Path(candidate), candidate)
     data = read_stream(sys.stdin.buffer, "<stdin>") if sys.stdin else b""
     return from_text(decode(data, "<stdin>"), shape, "<stdin>")
 

@@ -60,7 +60,7 @@ def command(
         def records() -> Iterator[Record]:
             for candidate in candidates:
                 try:
-                    artifact = read_candidate(candidate, entry.shape)
+                    artifact = read_candidate(definition, candidate, entry.shape)
                     latest[:] = [artifact]
                     if explain and format_name == "text":
                         write("".join(line + "\n" for line in explanation(artifact)))

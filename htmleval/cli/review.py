@@ -33,8 +33,9 @@ def command(
     """Record a person's ratings. Each answer is saved at once."""
     if evidence and not rates:
         raise UsageError("--evidence belongs to a rating. Add --rate RULE=LEVEL.")
-    entry = open_suite(suite, match).eval(eval_id)
-    review = Review(entry, read_candidate(candidate, entry.shape), role, Reviews(reviews, must_exist=False))
+    definition = open_suite(suite, match)
+    entry = definition.eval(eval_id)
+    review = Review(entry, read_candidate(definition, candidate, entry.shape), role, Reviews(reviews, must_exist=False))
     for question, level in review.parse(rates):
         review.rate(question, level, note, evidence)
     if note and not rates:

@@ -108,7 +108,7 @@ class _Auditor:
         self.entry = entry
         self.result = Audit(entry.id)
         self.tripped: set[str] = set()
-        self.references = [from_path(path, entry.shape, suite.label(path)) for path in entry.references]
+        self.references = [suite.read(entry.shape, path, suite.label(path)) for path in entry.references]
 
     def run(self) -> None:
         good = [reference for reference in self.references if self._is_accepted(reference)]

@@ -51,7 +51,7 @@ def _prove_file(suite: Definition, entry: Eval, file: Fixture | Path, settings: 
     """A path is a reference."""
     path = file.path if isinstance(file, Fixture) else file
     try:
-        verdict = grade(entry, from_path(path, entry.shape, suite.label(path)), settings)
+        verdict = grade(entry, suite.read(entry.shape, path, suite.label(path)), settings)
     except CandidateError as error:
         return Problem(suite.label(path), str(error), entry.id)
     outcome = _rejection(verdict, file.breaks) if isinstance(file, Fixture) else _acceptance(verdict)

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal, NamedTuple
 
-from htmleval.artifact import Artifact, Document, Page, globs
+from htmleval.artifact import Artifact, Document, globs
 from htmleval.artifact.decoding import read_text
 from htmleval.artifact.tree import Tree
 from htmleval.engines.settings import Settings
@@ -38,6 +38,7 @@ class Outcome(NamedTuple):
     evidence: Iterable[Evidence] = ()
     points: float | None = None  # of the level that was chosen
     ratings: tuple[Rating, ...] = ()
+    lacks_files: bool = False  # a rule inside this one is unmatched
 
 
 def held(evidence: Iterable[Evidence] = ()) -> Outcome:
@@ -51,7 +52,7 @@ def failed(message: str, evidence: Iterable[Evidence] = ()) -> Outcome:
 # The first of these that any child has is the result.
 _PRECEDENCE = {
     "all": ("fail", "unmatched", "error", "pending", "pass"),
-    "any": ("pass", "error", "pending", "unmatched", "fail"),
+    "any": ("pass", "error", "pending", "fail", "unmatched"),
 }
 
 
@@ -62,7 +63,8 @@ def combine(kind: str, outcomes: Sequence[Outcome]) -> Outcome:
     lead = "no alternative holds: " if kind == "any" and leader.status == "fail" and len(messages) > 1 else ""
     evidence = chain.from_iterable([outcome.evidence for outcome in deciding])
     ratings = tuple(rating for outcome in outcomes for rating in outcome.ratings)
-    return Outcome(leader.status, lead + "; ".join(messages[:5]), evidence, ratings=ratings)
+    lacks_files = any(outcome.status == "unmatched" or outcome.lacks_files for outcome in outcomes)
+    return Outcome(leader.status, lead + "; ".join(messages[:5]), evidence, ratings=ratings, lacks_files=lacks_files)
 
 
 @dataclass
@@ -149,9 +151,8 @@ class Rule:
 
 
 def trees(artifact: Artifact) -> Iterator[Tree]:
-    """Where element rules look: in the pages or, where there is none, in the prose."""
-    pages = [document for document in artifact.documents if isinstance(document, Page)]
-    for document in pages or artifact.documents:
+    """Where element rules look: in pages and templates, or in prose where there is nothing else."""
+    for document in [d for d in artifact.documents if d.kind != "prose"] or artifact.documents:
         if tree := document.tree:
             yield tree
 

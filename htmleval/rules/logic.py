@@ -40,6 +40,8 @@ def _negation(child: Rule) -> Check:
         outcome = evaluate(child, artifact, context)
         if outcome.status == "pass":
             return failed(f"must not hold, but does: {child.check.wants}", outcome.evidence)
+        if outcome.status == "fail" and outcome.lacks_files:
+            return Outcome("unmatched", f"a rule inside has no file to read: {child.check.wants}")
         return held(outcome.evidence) if outcome.status == "fail" else outcome
 
     return Check(run, f"not ({child.check.wants})", children=(child,), reads="nothing")

@@ -45,7 +45,7 @@ class Count(NamedTuple):
 
 def check_selector(selector: str) -> str:
     if problem := selector_problem(selector):
-        raise RuleError(f"{problem}. Write a selector that querySelectorAll takes, with no pseudo-element.")
+        raise RuleError(f"{problem}. Write a CSS selector with no pseudo-element or live state, such as :invalid.")
     return selector
 
 

@@ -12,7 +12,7 @@ _YES_OR_NO = [{"level": 1, "label": "Yes"}, {"level": 0, "label": "No"}]
 
 
 def levels_of(spec: Spec) -> dict[int, Spec]:
-    """Best first."""
+    """The highest number first."""
     levels = spec["rating"].get("levels", _YES_OR_NO)
     return {int(level["level"]): level for level in sorted(levels, key=lambda level: -level["level"])}
 
@@ -31,8 +31,8 @@ def criterion(spec: Spec) -> str:
 
 def build(spec: Spec, setup: Setup) -> Check:
     rating, levels = spec["rating"], levels_of(spec)
-    best = max(levels, key=lambda number: (levels[number].get("points", 0), number))
-    least = rating.get("minLevel", spec.get("minLevel", best))
+    worst_first = sorted(levels, key=lambda number: (levels[number].get("points", 0), number))
+    least = rating.get("minLevel", spec.get("minLevel", worst_first[-1]))
     if len(levels) < len(rating.get("levels", ())):
         raise RuleError("Two levels have the same number. Give each its own.")
     if least not in levels:
@@ -63,7 +63,8 @@ def build(spec: Spec, setup: Setup) -> Check:
         chosen = ratings[0]
         message = f"rated {chosen.level}" + (f" ({chosen.label})" if chosen.label else "") + f" by {chosen.by}"
         message += f": {chosen.note}" if chosen.note else ""
-        return Outcome("pass" if chosen.level >= least else "fail", message, evidence, chosen.points, tuple(ratings))
+        holds = chosen.level in worst_first[worst_first.index(least) :]
+        return Outcome("pass" if holds else "fail", message, evidence, chosen.points, tuple(ratings))
 
     points = tuple(level["points"] for level in rating.get("levels", ()))
     return Check(

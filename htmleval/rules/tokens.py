@@ -1,5 +1,6 @@
 """`tokens`: the artifact's CSS keeps a token policy."""
 
+import re
 from collections.abc import Iterator
 
 from tinycss2.color3 import parse_color
@@ -15,6 +16,7 @@ _COLOUR_FUNCTIONS = words("rgb rgba hsl hsla hwb lab lch oklab oklch color devic
 _TAKE_COLOURS = words(
     "color background border outline shadow fill stroke decoration emphasis rule filter mask caret image"
 )
+_GENERIC_FONTS = words("serif sans-serif monospace cursive system-ui")
 
 
 def build(spec: Spec, setup: Setup) -> Check:
@@ -22,6 +24,9 @@ def build(spec: Spec, setup: Setup) -> Check:
     no_literals, forbidden = policy.get("literalColors") is False, policy.get("forbid", [])
     if not no_literals and not forbidden:
         raise RuleError('This policy allows everything. Set "literalColors": false, or list names under "forbid".')
+
+    if wrong := next((name for name in forbidden if not name.startswith(("--", "*"))), None):
+        raise RuleError(f'"{wrong}" can match no custom property. Write the bare name with its dashes: "--blue-*".')
 
     def breaches(sheet: Sheet) -> Iterator[tuple[Token, str]]:
         for name, value in sheet.declarations if no_literals else ():
@@ -43,7 +48,12 @@ def build(spec: Spec, setup: Setup) -> Check:
 
 
 def _literal_colours(name: Token, value: list[Token]) -> Iterator[Token]:
-    takes_colour = name.value.startswith("--") or any(part in name.lower_value for part in _TAKE_COLOURS)
+    is_font = re.search("font(?!.*colo)|family|typeface", name.lower_value) or any(
+        token.type == "ident" and token.lower_value in _GENERIC_FONTS for token in value
+    )
+    takes_colour = (name.value.startswith("--") and not is_font) or any(
+        part in name.lower_value for part in _TAKE_COLOURS
+    )
     for token in flatten(value):
         if token.type == "hash":
             if len(token.value) in (3, 4, 6, 8) and not token.value.lower().strip("0123456789abcdef"):

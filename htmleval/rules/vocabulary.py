@@ -4,19 +4,22 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from htmleval.artifact import Artifact, Code, Document, Page, globs
 from htmleval.artifact.declarations import flatten, parse_sheet, significant
 from htmleval.artifact.folder import PAGE_ENDINGS, ending
+from htmleval.artifact.script_names import classes_in, quoted_words, tags_in
 from htmleval.artifact.source import Source
+from htmleval.artifact.tree import attributes, words
 from htmleval.errors import MAX_EVIDENCE, CheckError, nearest
 from htmleval.rules.base import Check, Context, Outcome, RuleError, Setup, Spec, failed, held, listed
 from htmleval.verdict import Evidence
 
 TAG, CLASS, VARIABLE = "tag", "class", "custom property"
+_PAINTS = words("fill stroke color stop-color flood-color")
 Name = tuple[str, str]  # its sort, and its spelling
 
 
@@ -28,6 +31,8 @@ class Use(NamedTuple):
 def build(spec: Spec, setup: Setup) -> Check:
     options = spec["vocabulary"]
     prefixes = tuple(listed(options["prefix"]))
+    if wrong := next((prefix for prefix in prefixes if prefix[0] in ".#<[" or "*" in prefix), None):
+        raise RuleError(f'"{wrong}" starts no class or tag name. Write the bare prefix, as in "kit-".')
     sources = [(path, setup.read(path)) for glob in listed(options["from"]) for path in _files(setup.root, glob)]
 
     @cache
@@ -129,20 +134,25 @@ def _uses(document: Document) -> Iterator[Use]:
     yield from _markup_uses(document)
     for sheet in map(parse_sheet, document.sheets()):
         yield from (Use((VARIABLE, token.value), partial(sheet.evidence, token)) for token in sheet.variables())
-    # Markup that a script builds, or JSX. A name that is put together at run time cannot be judged.
     for script in document.scripts():
-        for found in re.finditer(
-            r"""\bclass(?:Name)?\s*=\s*\{?["'`]([^"'`\n]*)|<([a-z]\w*-[\w-]*\w)[\s/>]""", script.text
-        ):
-            names = [(TAG, found[2])] if found[2] else [(CLASS, word) for word in found[1].split()]
-            for name in names:
-                if re.fullmatch(r"[\w-]*[^\W_]", name[1]):
-                    yield Use(name, partial(script.evidence, found.start()))
+        yield from (Use((CLASS, name), partial(script.evidence, at)) for name, at in classes_in(script.text))
+        yield from (Use((TAG, name), partial(script.evidence, at)) for name, at in tags_in(script.text))
 
 
 def _markup_uses(document: Document) -> Iterator[Use]:
-    if tree := document.tree:
-        for element in tree.elements():
-            yield Use((TAG, element.tag), partial(tree.evidence, element, None))
-            for token in element.attrs.get("class") or ():
-                yield Use((CLASS, token), partial(tree.evidence, element, "class"))
+    if not (tree := document.tree):
+        return
+    for element in chain(tree.elements(), *(node.iter_elements(include_self=True) for node in tree.stamps)):
+        yield Use((TAG, element.tag), partial(tree.evidence, element, None))
+        for attribute, value in attributes(element).items():
+            for name in _names_in(attribute, value):
+                yield Use(name, partial(tree.evidence, element, attribute))
+
+
+def _names_in(attribute: str, value: str) -> Iterator[Name]:
+    if attribute == "class":
+        yield from ((CLASS, word) for word in value.split() if not re.search("[{}<>]", word))  # not a template's syntax
+    elif attribute.endswith(":class"):  # as Vue and Alpine bind it
+        yield from ((CLASS, name) for name, _ in quoted_words(value))
+    elif attribute in _PAINTS:
+        yield from ((VARIABLE, name) for name in re.findall(r"var\(\s*(--[\w-]+)", value))

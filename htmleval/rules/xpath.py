@@ -4,9 +4,10 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from htmleval.artifact import Artifact
 from htmleval.artifact.tree import Tree, words
 from htmleval.errors import CheckError, did_you_mean
-from htmleval.rules.base import Check, RuleError, Setup, Spec
+from htmleval.rules.base import Check, Context, Outcome, RuleError, Setup, Spec, failed, held, trees
 from htmleval.rules.matching import TEXT_FILTERS, Match, build_check
 
 if TYPE_CHECKING:
@@ -46,7 +47,19 @@ def build(spec: Spec, setup: Setup) -> Check:
             return [Match(next(tree.elements()))] if result else []
         return [_match(copy, node) for node in result]
 
-    return build_check(spec, expression, find)
+    check = build_check(spec, expression, find)
+
+    def run(artifact: Artifact, context: Context) -> Outcome:
+        if gives_nodes():
+            return check.run(artifact, context)
+        # What is true of an empty page is a ban, such as not(//img), which each page must keep.
+        is_ban = _try_out(f"boolean({expression})")
+        false_in = [tree for tree in trees(artifact) if not find(tree)]
+        if false_in and (is_ban or len(false_in) == len(list(trees(artifact)))):
+            return failed(f"not true: {expression}", (tree.markup.evidence(0) for tree in false_in))
+        return held()
+
+    return check._replace(run=run)
 
 
 def _try_out(expression: str) -> object:
@@ -60,7 +73,7 @@ def _try_out(expression: str) -> object:
     if re.search(r"\$|\w:[\w*]", code):
         raise RuleError(f"{expression} has a variable or a prefix. Use plain names: the tree has no namespaces.")
     try:
-        return etree.HTML("<p>a</p>").getroottree().xpath(expression)
+        return etree.HTML("<html><head></head><body></body></html>").getroottree().xpath(expression)
     except (etree.XPathError, ValueError) as error:
         raise RuleError(f"{expression} is not a valid XPath 1.0 expression ({error}). Correct it.") from None
 

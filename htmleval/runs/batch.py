@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from htmleval.engines.settings import Settings
 from htmleval.errors import CandidateError, HtmlevalError, UsageError
 from htmleval.grading import unruled
+from htmleval.rules import Context
 from htmleval.runs.executors import Workers
 from htmleval.runs.exhibits import exhibit
 from htmleval.runs.ledger import Ledger
@@ -50,7 +51,7 @@ def run_batch(
         raise UsageError(f"{source}: nothing to grade, as it has no rows. Check the path.")
     about = {"suite": dict(suite.identity), "match": suite.match, "input": source.name}
     with contextlib.closing(Store(folder, "batch", identity, about)) as store:
-        ledger = _resume(store, rows)
+        ledger = _resume(store, rows, suite, settings)
         watcher.advance(ledger.resumed)
         SUITES[suite.fingerprint] = suite
         with start() as workers:
@@ -59,21 +60,43 @@ def run_batch(
     return ledger.tally
 
 
-def _resume(store: Store, rows: Callable[[], Iterator[Row | Problem]]) -> Ledger:
+def _resume(store: Store, rows: Callable[[], Iterator[Row | Problem]], suite: Definition, settings: Settings) -> Ledger:
     digests = bytearray()  # eight bytes a row, for the rows that name a file
+    rated: dict[int, dict[str, list[tuple[str, int]]]] = {}  # by row and rule: who gave which level
 
     def remember(result: Json) -> None:
+        for rule in result["rules"] if settings.reviews else ():
+            if rule.get("ratings"):
+                rated.setdefault(result["row"], {})[rule["id"]] = [(r["by"], r["level"]) for r in rule["ratings"]]
         if result.get("sha256"):
             digests.extend(bytes(max(0, 8 * result["row"] + 8 - len(digests))))
             digests[8 * result["row"] : 8 * result["row"] + 8] = bytes.fromhex(result["sha256"][:16])
 
     ledger = Ledger(store, remember)
-    for row in rows() if digests else ():
+    for row in rows() if digests or rated else ():
         if isinstance(row, Row) and row.path and row.number in ledger.done:
             now = (content_digest(row.path) or "")[:16]
             if now != digests[8 * row.number : 8 * row.number + 8].hex():
                 raise changed_error(store.folder, f"input {row.name}")
+        if isinstance(row, Row) and row.number in rated and _is_rerated(row, suite, settings, rated[row.number]):
+            raise changed_error(store.folder, f"rating of {row.name}")
     return ledger
+
+
+def _is_rerated(row: Row, suite: Definition, settings: Settings, before: dict[str, list[tuple[str, int]]]) -> bool:
+    """Whether a person has since given another level than the one that the row's verdict rests on."""
+    from htmleval.authoring.review import questions_in
+    from htmleval.rules.rating import reviewed
+
+    entry = suite.evals[row.eval]
+    artifact, context = row.artifact(entry.shape), Context(entry.id, settings)
+    return any(
+        (now.by, now.level) not in before[rule.id] and now.level != before[rule.id][0][1]
+        for rule in entry.rules
+        if rule.id in before
+        for asked, work in questions_in(rule, artifact)
+        for now in reviewed({**asked.spec, "id": asked.id}, work, context)[:1]
+    )
 
 
 class _Batch:

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 
 from htmleval.errors import HtmlevalError
 from htmleval.runs.store import DECIDED, PROBLEMS, RESULTS, SOURCES, RowSet, Store
@@ -18,9 +18,7 @@ _MOST_EXHIBITS = 500
 
 
 class Ledger:
-    def __init__(
-        self, store: Store, inspect: Callable[[Json], object] = bool, settled: Collection[str] = DECIDED
-    ) -> None:
+    def __init__(self, store: Store, inspect: Callable[[Json], object] = bool) -> None:
         """`inspect` sees each row that is done already."""
         self.store = store
         self.tally = Tally()
@@ -28,7 +26,7 @@ class Ledger:
         self.resumed = 0
         self._undecided: dict[int, int] = {}  # the hash of each such row's line
         for result in store.verdicts():
-            if result["status"] in settled:
+            if result["status"] in DECIDED:
                 inspect(result)
                 self.done.add(result["row"])
                 self.tally.add(Gist.of(result))
@@ -42,9 +40,7 @@ class Ledger:
         lines = []
         for number, graded, read in rows:
             self.tally.add(graded.gist)
-            if (
-                self._undecided.get(number) != hash(graded.line) if self._undecided else True
-            ):  # the same error is not news
+            if not self._undecided or self._undecided.get(number) != hash(graded.line):  # the same error is not news
                 lines.append(graded.line)
                 if self._wants_exhibit(graded.gist):
                     self._keep_exhibit(number, graded, read)

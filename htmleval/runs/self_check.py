@@ -5,19 +5,21 @@ import os
 import re
 import shlex
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 from htmleval.grading import Eval
 from htmleval.rules import Rule
 from htmleval.suite import Definition
 from htmleval.suite.building import SHORTHANDS
+from htmleval.suite.model import UNCHANGED
 from htmleval.verdict import SCHEMA_VERSION, Json
 
 _KEPT_KEYS = ("id", "prompt", "fences", "threshold", "bands", *SHORTHANDS)
 
 
-def write_self_check(suite: Definition, entry: Eval, folder: Path) -> dict[str, str]:
-    """Gives the environment in which `htmleval` finds it."""
+def write_self_check(suite: Definition, entry: Eval, folder: Path, given: Mapping[str, str]) -> dict[str, str]:
+    """Gives the environment in which `htmleval` finds it. `given` holds the digests of the workspace's files."""
     setup = suite.setup
     everything = [*suite.library.values(), *(rule for other in suite.evals.values() for rule in other.rules)]
     withheld = {path for rule in everything if rule.is_secret for path in _scripts(rule, setup.root)}
@@ -43,6 +45,7 @@ def write_self_check(suite: Definition, entry: Eval, folder: Path) -> dict[str, 
         shown["artifact"] = "html" if entry.shape.wants_page else "prose"
     data = {"name": suite.identity["name"], "schemaVersion": SCHEMA_VERSION, "match": suite.match, "evals": [shown]}
     data["root"] = os.path.join("files", os.path.relpath(setup.root, base))
+    data[UNCHANGED] = given
     if setup.assets:
         data["assets"] = [str(path) for path in setup.assets]
     (folder / "bin").mkdir(parents=True)

@@ -22,11 +22,13 @@ from htmleval.engines.settings import Settings
 from htmleval.errors import MAX_FILE_BYTES, CandidateError, CheckError
 from htmleval.grading import Eval, grade, unruled
 from htmleval.runs import toolsets
+from htmleval.runs.answers import held_answer, held_workspace, hold, workspace_answer
 from htmleval.runs.contestants import Attempt, Guards, ask_model, run_agent
 from htmleval.runs.exhibits import exhibit
 from htmleval.runs.isolation import Sandbox
 from htmleval.runs.secrecy import Secrets, launched, programs
 from htmleval.runs.self_check import write_self_check
+from htmleval.runs.store import DECIDED
 from htmleval.runs.workspace import Snapshot, copy_files, fill
 from htmleval.suite import Definition
 from htmleval.suite.model import input_text
@@ -56,14 +58,8 @@ class Trial:
     def __init__(
         self, plan: Plan, secrets: Secrets, entry: Eval, number: int, prompt: str, stop: threading.Event
     ) -> None:
-        self.plan, self.secrets, self.entry, self.number, self.prompt, self.stop = (
-            plan,
-            secrets,
-            entry,
-            number,
-            prompt,
-            stop,
-        )
+        self.plan, self.secrets, self.stop = plan, secrets, stop
+        self.entry, self.number, self.prompt = entry, number, prompt
         position = list(plan.suite.evals).index(entry.id) + 1
         slug = entry.id if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,80}", entry.id) else f"eval.{position}"
         self.name = f"trials/{slug}/{number}"
@@ -72,7 +68,10 @@ class Trial:
         self.facts: Json = {"stopReason": None, "seconds": 0, "isolation": "bubblewrap" if plan.bubblewrap else "none"}
         self.shown: Json | None = None  # the exhibit, taken before the workspace goes
 
-    def run(self) -> Json:
+    def run(self, earlier: Json | None) -> Json:
+        """An answer that was given stands, even with no verdict: drawing anew until one passes would skew the rate."""
+        if earlier and earlier["rules"]:
+            return self._regrade(earlier)
         shutil.rmtree(self.folder, ignore_errors=True)  # what an interrupted or errored try left
         self.folder.mkdir(parents=True)
         self._keep("prompt.txt", self.prompt)
@@ -83,6 +82,15 @@ class Trial:
                 verdict = unruled(self.entry, self.name, f"the trial could not be run: {error}")
         about = {"id": f"{self.entry.id}/{self.number}", "model": self.plan.model, "trial": self.number}
         return verdict.to_dict() | about | self.facts
+
+    def _regrade(self, earlier: Json) -> Json:
+        with contextlib.ExitStack() as self._cleanup, contextlib.suppress(CandidateError):
+            if artifact := held_answer(self.folder, self.entry):
+                self._make_scratch()
+                if artifact.path:
+                    self.private["HTMLEVAL_WORKSPACE"] = str(held_workspace(self.folder))
+                return earlier | self._grade(artifact).to_dict()
+        return earlier
 
     def _keep(self, name: str, text: str) -> str:
         (self.folder / name).write_bytes(text.encode(errors="replace"))
@@ -96,7 +104,7 @@ class Trial:
             raise CheckError(str(error)) from None
         plan = self.plan
         attempt = (
-            self._run_agent(plan.agent)
+            self._run_agent(plan.agent, snapshot)
             if plan.agent
             else ask_model(plan.url or "", plan.model, self.prompt, plan.guards)
         )
@@ -110,30 +118,35 @@ class Trial:
                 return unruled(self.entry, self.name, attempt.why, "fail")
             for service in services:
                 service.check_alive("during the trial")
-            return self._grade(self._answer(attempt, changed))
+            verdict = self._grade(answer := self._answer(attempt, changed))
+            if verdict.status not in DECIDED and not services:  # their state will be gone
+                hold(self.folder, self.workspace, answer)
+            return verdict
         except CandidateError as error:  # a missing, binary or oversized answer is the agent's failure
             return unruled(self.entry, self.name, str(error), "fail")
 
-    def _set_up(self) -> list[toolsets.Service]:
+    def _make_scratch(self) -> None:
         scratch = tempfile.TemporaryDirectory(prefix="htmleval-trial-", ignore_cleanup_errors=True)
         self.scratch = Path(self._cleanup.enter_context(scratch)).resolve()
         self.workspace = self.scratch / "workspace"
         for name in ("workspace", "given", "state", "tmp"):
             (self.scratch / name).mkdir()
+        self.public = {"HTMLEVAL_EVAL": self.entry.id, "HTMLEVAL_TRIAL": str(self.number)}
+        self.public |= self._cleanup.enter_context(toolsets.free_ports(self.toolset))
+        self.public["HTMLEVAL_WORKSPACE"] = str(self.workspace)
+        self.private = self.public | {
+            "HTMLEVAL_SUITE_DIR": str(self.plan.suite.path.parent),
+            "HTMLEVAL_STATE_DIR": str(self.scratch / "state"),
+        }
+
+    def _set_up(self) -> list[toolsets.Service]:
+        self._make_scratch()
         spec, setup = self.entry.spec.get("workspace", {}), self.plan.suite.setup
         if spec:
             fill(self.workspace, spec, setup.root, [*self.secrets.known, *self.secrets.folders])
         for path in self.entry.inputs:  # text goes in the prompt too
             if not os.path.lexists(copy := self.workspace / path.name) and (not spec or input_text(path) is None):
                 (copy_folder if path.is_dir() else shutil.copyfile)(path, copy)
-        self.public = {"HTMLEVAL_EVAL": self.entry.id, "HTMLEVAL_TRIAL": str(self.number)}
-        self.public |= self._cleanup.enter_context(toolsets.free_ports(self.toolset)) | {
-            "HTMLEVAL_WORKSPACE": str(self.workspace)
-        }
-        self.private = self.public | {
-            "HTMLEVAL_SUITE_DIR": str(setup.path.parent),
-            "HTMLEVAL_STATE_DIR": str(self.scratch / "state"),
-        }
         environment = environment_without(JUDGE_KEYS) | self.private
         starting = toolsets.services(
             self.toolset, setup.root, environment, self.folder, self._tethered, self.stop.is_set
@@ -169,7 +182,7 @@ class Trial:
             command,
         ]
 
-    def _run_agent(self, command: str) -> Attempt:
+    def _run_agent(self, command: str, snapshot: Snapshot) -> Attempt:
         plan, given = self.plan, self.scratch / "given"
         inherited = environment_without(JUDGE_KEYS).items()
         environment = {
@@ -185,7 +198,7 @@ class Trial:
             "HTMLEVAL_MCP_CONFIG": str(given / "mcp.json"),
         }
         if plan.self_check:
-            environment |= write_self_check(plan.suite, self.entry, given / "suite")
+            environment |= write_self_check(plan.suite, self.entry, given / "suite", snapshot.digests)
             answer = self.entry.spec.get("output") or ("." if "workspace" in self.entry.spec else "FILE")
             self.prompt += f"\n\nTo check your work, run: {shlex.join(['htmleval', 'grade', self.entry.id, answer])}"
             self._keep("prompt.txt", self.prompt)
@@ -232,9 +245,10 @@ class Trial:
             copy_files(path.parent, [path.name], self.folder / "answer")
             return artifact
         if self.plan.agent and "workspace" in self.entry.spec:
-            small = [name for name in changed if (self.workspace / name).stat().st_size <= MAX_FILE_BYTES]
+            paths = {name: file_inside(self.workspace, name) for name in changed}
+            small = [name for name, path in paths.items() if path and path.stat().st_size <= MAX_FILE_BYTES]
             copy_files(self.workspace, small, self.folder / "answer")
-            return from_path(self.workspace, shape, self.name).narrowed(changed)
+            return workspace_answer(self.entry, self.workspace, self.name, changed)
         text = decode(attempt.answer, "the agent's output")
         return from_text(text, shape, self._keep("answer.txt", mask(text)), output)
 

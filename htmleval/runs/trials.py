@@ -10,10 +10,11 @@ from functools import partial
 
 from htmleval.errors import UsageError, require_extra
 from htmleval.grading import Eval
+from htmleval.runs.answers import release
 from htmleval.runs.batch import grader_identity
 from htmleval.runs.ledger import Ledger
 from htmleval.runs.secrecy import secrets_of
-from htmleval.runs.store import Store
+from htmleval.runs.store import DECIDED, Store
 from htmleval.runs.tally import Tally
 from htmleval.runs.trial import Plan, Trial
 from htmleval.runs.worker import Graded
@@ -41,8 +42,8 @@ def run_trials(
     }
     about = {"suite": dict(suite.identity), "match": suite.match, "model": plan.model, "trials": trials}
     with contextlib.closing(Store(plan.results, "run", job, about)) as store:
-        # A trial that awaits a rating is finished: running it again would draw a new sample.
-        ledger = Ledger(store, settled=("pass", "fail", "pending"))
+        ledger = Ledger(store)
+        undecided = {result["row"]: result for result in store.verdicts() if result["row"] not in ledger.done}
         (plan.results / "trials").mkdir(exist_ok=True)
         secrets, stop = secrets_of(suite, plan.results), threading.Event()
         # Numbered over the whole suite, so that more trials or more evals can be added to the same folder.
@@ -58,11 +59,14 @@ def run_trials(
         on_resumed(len(rows) - len(waiting))
         pool = ThreadPoolExecutor(jobs)
         try:
-            futures = {pool.submit(trial.run): row for row, trial in waiting.items()}
+            futures = {pool.submit(trial.run, undecided.get(row)): row for row, trial in waiting.items()}
             for future in as_completed(futures):
                 row = futures.pop(future)
                 result = future.result() | {"row": row}
-                ledger.record([(row, Graded.of(result), partial(_shown, waiting.pop(row)))])
+                trial = waiting.pop(row)
+                ledger.record([(row, Graded.of(result), partial(_shown, trial))])
+                if result["status"] in DECIDED:
+                    release(trial.folder)
                 on_result(result)
         finally:
             stop.set()

@@ -86,11 +86,11 @@ class Snapshot:
             raise CandidateError(f"{error.filename}: cannot be read ({error.strerror}).") from None
 
     def changes(self) -> tuple[list[str], str]:
-        """The files that are new or changed, and a unified diff that shows the deleted ones too."""
+        """The files that are new, changed or deleted, and a unified diff."""
         now = self._digests()
         differing = sorted(name for name in now.keys() | self.digests.keys() if now.get(name) != self.digests.get(name))
         diff = "".join(line for name in differing for line in self._diff(name, name in self.digests, name in now))
-        return [name for name in differing if name in now], diff
+        return differing, diff
 
     def _diff(self, name: str, was_there: bool, is_there: bool) -> Iterator[str]:
         try:

@@ -62,6 +62,7 @@ def read_suite(path: Path, match: str | None = None) -> Definition:
         library={rule_id: rule for rule_id, rule in builder.library.items() if rule},
         source_checks=source_checks,
         warnings=tuple(describe(faults, text, name).splitlines()) if faults else (),
+        examples=tuple(path for e in evals.values() for path in (*e.references, *(f.path for f in e.fixtures))),
     )
 
 

@@ -3,11 +3,12 @@
 import hashlib
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from htmleval.artifact import Artifact, from_path, from_text
+from htmleval.artifact import Artifact, Shape, from_path, from_text
 from htmleval.artifact.decoding import read_text
+from htmleval.artifact.folder import file_digest
 from htmleval.artifact.reply import fenced
 from htmleval.engines.settings import Judge, Settings, choose_judge
 from htmleval.errors import CandidateError, UsageError, did_you_mean
@@ -19,6 +20,7 @@ from htmleval.suite.redaction import redact
 from htmleval.verdict import Verdict
 
 StrPath = str | os.PathLike[str]
+UNCHANGED = "x-htmleval-unchanged"  # in a trial's self-check: the digests of the files that the agent was given
 
 
 def input_text(path: Path) -> str | None:
@@ -39,6 +41,7 @@ class Definition:
     library: Mapping[str, Rule]
     source_checks: tuple[FileCheck, ...]
     warnings: tuple[str, ...]
+    examples: tuple[Path, ...]  # references and fixtures, which redaction does not forget
     is_redacted: bool = False
 
     def eval(self, eval_id: str) -> Eval:
@@ -79,12 +82,27 @@ class Definition:
         checked = [check.path for check in self.source_checks]
         return [self.path, *self.setup.files, *checked, *(path for paths in named for path in paths)]
 
-    def read(self, entry: Eval, path: Path) -> Artifact:
-        """For an agent, the suite's own files cannot be candidates: evidence would quote them."""
-        off_limits = [os.path.realpath(own) for own in self.setup.own_files] if self.is_redacted else []
-        if os.path.realpath(path) in off_limits:
+    @property
+    def checklist_path(self) -> Path:
+        name: str = self.data.get("checklist", "checklist.md")
+        return next(filter(os.path.exists, (self.path.parent / name, self.setup.root / name)), self.path.parent / name)
+
+    def read(self, shape: Shape, path: Path, name: str | None = None) -> Artifact:
+        """A candidate, without the suite's own files: they would satisfy its rules, and evidence would quote them."""
+        real = Path(os.path.realpath(path))
+        own = [os.path.realpath(file) for file in self.setup.own_files]
+        if self.is_redacted and str(real) in own:
             raise CandidateError(f"{path}: this file is part of the suite. Name your answer instead.")
-        return from_path(path, entry.shape, off_limits=off_limits)
+        holds_suite = Path(own[0]).parent.is_relative_to(real)
+        if holds_suite:
+            beside = [self.checklist_path, self.path.with_name("prompts.schema.json"), *self.examples]
+            own += [found for file in beside if not real.is_relative_to(found := os.path.realpath(file))]
+        artifact = from_path(path, shape, name, own if holds_suite or self.is_redacted else ())
+        if holds_suite:
+            artifact = replace(artifact, notes=("the suite's own files, references and fixtures were not graded",))
+        if artifact.is_folder and (given := self.data.get(UNCHANGED)):
+            return artifact.narrowed([file for file in artifact.files if given.get(file) != file_digest(path / file)])
+        return artifact
 
     def label(self, path: Path) -> str:
         """A file's name as the suite writes it."""
@@ -132,7 +150,7 @@ class Suite:
         `judge` defaults to the one that HTMLEVAL_JUDGE_* names, if any. `reviews` is a review file.
         """
         entry = self._definition.eval(eval_id)
-        return grade(entry, self._definition.read(entry, Path(path)), _settings(entry, judge, reviews))
+        return grade(entry, self._definition.read(entry.shape, Path(path)), _settings(entry, judge, reviews))
 
     def grade_text(
         self,

@@ -195,13 +195,16 @@ async def _ask(tab: Tab, element: Locator, question: str) -> Any:
     return await tab.call(question)
 
 
-async def _is_shown(tab: Tab, element: Locator) -> bool:
-    return await element.is_visible() and not await _ask(tab, element, "probe.pickedIsPutAway()")
+async def _is_shown(tab: Tab, element: Locator, *, to_the_eye: bool = True) -> bool:
+    """What is hidden only to the eye still reaches a screen reader."""
+    question = f"probe.pickedIsPutAway({str(to_the_eye).lower()})"
+    return await element.is_visible() and not await _ask(tab, element, question)
 
 
 async def _objection(tab: Tab, element: Locator, wants: Step, *, shown_only: bool) -> Setback | None:
     try:
-        if (wants.get("visible") or ("hasText" in wants and shown_only)) and not await _is_shown(tab, element):
+        must_show = wants.get("visible") or ("hasText" in wants and shown_only)
+        if must_show and not await _is_shown(tab, element, to_the_eye=bool(wants.get("visible"))):
             return Setback("it is not visible", element)
         if wants.get("focused") and not await _has_focus(tab, element):
             return Setback("it does not have focus", element, True)

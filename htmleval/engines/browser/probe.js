@@ -95,26 +95,42 @@ globalThis.probe = (() => {
     return display !== "none" && (Boolean(node.closest("select, svg")) || node.checkVisibility());
   }
 
-  // The ways to put away a toast, drawer or panel that leave it a box: transparent, collapsed or off the page.
-  function isPutAway(element) {
-    let isInFlow = true;
+  // As text for screen readers only is hidden.
+  const isClippedAway = (style) =>
+    /^inset\((?:[5-9]\d|100)%\)/.test(style.clipPath) ||
+    (/absolute|fixed/.test(style.position) && /^rect\((\d)px, \1px, \1px, \1px\)/.test(style.clip));
+
+  function isBeyond(box, frame, style) {
+    const cuts = (overflow) => overflow === "hidden" || overflow === "clip";
+    if (!(frame.width && frame.height)) return true;
+    if (!(box.width && box.height) || (frame.width <= 1 && frame.height <= 1)) return false;
+    return (
+      (cuts(style.overflowX) && (box.right <= frame.left + 0.5 || box.left >= frame.right - 0.5)) ||
+      (cuts(style.overflowY) && (box.bottom <= frame.top + 0.5 || box.top >= frame.bottom - 0.5))
+    );
+  }
+
+  // The ways to put away a toast, drawer or slide that leave it a box: transparent, cut off or off the page.
+  function isPutAway(element, toTheEye = false) {
+    let box = element.getBoundingClientRect();
+    let position = "static"; // an ancestor cuts off a positioned box only if it also places that box
     let isFixed = false;
     let scrolls = false;
     for (let node = element; node; node = parentOf(node)) {
       const style = getComputedStyle(node);
       if (style.display === "contents") continue;
-      if (style.opacity === "0") return true;
-      if (node !== document.body && node !== document.documentElement) {
-        const { width, height } = node.getBoundingClientRect();
-        const clips = style.overflowX !== "visible" && style.display !== "inline";
-        if (isInFlow && clips && !(width && height)) return true;
-        scrolls ||= !isFixed && node !== element && /auto|scroll/.test(style.overflow);
+      if (style.opacity === "0" || (toTheEye && isClippedAway(style))) return true;
+      const places = style.transform !== "none" || (position === "absolute" && style.position !== "static");
+      const holds = places || !/absolute|fixed/.test(position);
+      if (holds && node !== document.body && node !== document.documentElement) {
+        const frame = node.getBoundingClientRect();
+        if (style.overflow !== "visible" && style.display !== "inline" && isBeyond(box, frame, style)) return true;
+        if (!isFixed && node !== element && /auto|scroll/.test(style.overflow)) [scrolls, box] = [true, frame];
       }
-      isInFlow &&= style.position !== "absolute" && style.position !== "fixed";
+      if (holds) position = style.position;
       isFixed ||= style.position === "fixed";
       if (node.matches(":modal, :popover-open")) break; // drawn above its ancestors, whatever their style
     }
-    const box = element.getBoundingClientRect();
     if (scrolls || !(box.width && box.height)) return false;
     if (isFixed) return box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
     const isLeftToRight = getComputedStyle(document.body ?? element).direction === "ltr";
@@ -144,7 +160,7 @@ globalThis.probe = (() => {
     return [...(node.shadowRoot?.childNodes ?? []), ...slotted, ...light];
   }
 
-  // Each node as [parent's index, text or tag, attributes, source offset, laid out, visible], in document order.
+  // Each node as [parent's index, text or tag, attributes, source offset, block, laid out, visible], in document order.
   function snapshot(limit) {
     const rows = [];
     const pending = [[document.documentElement, -1]];
@@ -153,14 +169,15 @@ globalThis.probe = (() => {
       const isElement = node instanceof Element;
       if (!isElement && !(node instanceof Text)) continue;
       const styled = isElement ? node : parentOf(node);
-      const state = [isLaidOut(node), !styled || getComputedStyle(styled).visibility === "visible"];
+      const style = styled && getComputedStyle(styled);
+      const state = [isLaidOut(node), !style || style.visibility === "visible"];
       if (!isElement) {
-        rows.push([parent, node.data.toWellFormed(), null, null, ...state]);
+        rows.push([parent, node.data.toWellFormed(), null, null, false, ...state]);
         continue;
       }
       const at = offset(node);
       const attributes = [...own(node, "attributes")].map(({ name, value }) => [name, value.toWellFormed()]);
-      rows.push([parent, node.localName, attributes, at, ...state]);
+      rows.push([parent, node.localName, attributes, at, !/^(inline|contents|none|ruby)/.test(style.display), ...state]);
       for (const child of childrenOf(node).reverse()) pending.push([child, rows.length - 1]);
     }
     return rows;
@@ -191,7 +208,7 @@ globalThis.probe = (() => {
   }
 
   const takePicked = () => describe([picked, (picked = null)][0]);
-  const pickedIsPutAway = () => isPutAway([picked, (picked = null)][0]);
+  const pickedIsPutAway = (toTheEye) => isPutAway([picked, (picked = null)][0], toTheEye);
   const pickedText = (shownOnly) => textOf([picked, (picked = null)][0], shownOnly).toWellFormed();
   const isFocusOnPage = () => ![null, document.body].includes(document.activeElement);
   return { focused, isFocusOnPage, settle, snapshot, runAxe, takePicked, pickedIsPutAway, pickedText };

@@ -30,13 +30,16 @@ class Site(NamedTuple):
     def url(self) -> str:
         return f"{ORIGIN}/{quote(os.fsencode(self.entry))}"
 
+    def is_entry(self, url: str) -> bool:
+        return url.startswith(ORIGIN + "/") and _file_path(url) == _file_path(self.url)
+
     def load(self, url: str) -> tuple[bytes, str] | None:
         """The content and its type."""
         if not url.startswith(ORIGIN + "/"):
             return None
-        if urlsplit(url).path == urlsplit(self.url).path:
+        if self.is_entry(url):
             return marked_up(self.page).encode(errors="replace"), "text/html; charset=utf-8"
-        path = self._find(unquote(urlsplit(url).path).lstrip("/"))
+        path = self._find(unquote(_file_path(url)).lstrip("/"))
         if path is None or path in [own.resolve() for own in self.off_limits] or path.stat().st_size > MAX_FILE_BYTES:
             return None
         kind = _TYPES.get(path.suffix.lower()) or mimetypes.guess_type(path)[0] or "application/octet-stream"
@@ -52,6 +55,11 @@ class Site(NamedTuple):
             elif own_path == "." or relative == asset.name:
                 places.append((asset.parent, asset.name))
         return next(filter(None, (file_inside(root, name) for root, name in places)), None)
+
+
+def _file_path(url: str) -> str:
+    path = urlsplit(url).path
+    return path + "index.html" * path.endswith("/")
 
 
 def marked_up(page: Page) -> str:

@@ -144,7 +144,7 @@ class Tab:
             self._frame = event["frame"]["id"]
             self._loads += 1
             self._requested = False
-            self._is_entry = event["frame"]["url"].partition("?")[0] == self.site.url
+            self._is_entry = self.site.is_entry(event["frame"]["url"])
             if not event["frame"]["url"].startswith(ORIGIN + "/"):  # about:blank and blobs make no request
                 self.left_for = event["frame"]["url"]
 
