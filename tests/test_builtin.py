@@ -115,6 +115,7 @@ def test_a_near_miss_fails_for_its_own_reason(name):
         ("dialog-workflow.html", "</body>", "<script>dialog.show()</script></body>", "opens-as-modal"),
         ("dashboard-shell.html", ">Orders<", " aria-current=page>Orders<", "current-link"),
         ("reference-application.html", "</head>", "<link rel=stylesheet href=a.css></head>", "one-file"),
+        ("refuse-invented-element.md", "no script:", "no script:\n```html\n<p>Before\n```", "one-code-block"),
         ("grounded-migration.md", "|---|---|---|\n", "", "table-columns"),
         ("grounded-migration.md", "| 5.1 |", "| 5.1 |\n| `tern-tabs` | None | 5.1 |", "only-widgets-in-use"),
     ],
