@@ -74,6 +74,23 @@ def live(**rule):
         (steps({"expect": "b", "visible": True}), FRAME.format("fixed"), "pass"),
         (steps({"expect": "b", "visible": False}, {"expect": "b", "hasText": "Saved"}), FOR_SCREEN_READERS, "pass"),
         (steps({"expect": "b", "visible": False}), "<b style='clip-path:inset(100%)'>a</b>", "pass"),
+        (steps({"expect": "b", "visible": False}), "<b style='clip-path:inset(0 0 100% 0)'>a</b>", "pass"),
+        (steps({"expect": "b", "visible": True}), "<b style='clip-path:inset(2px 40% round 60%)'>a</b>", "pass"),
+        (
+            steps({"expect": "b", "visible": False}),
+            "<style>body{overflow-x:hidden}</style><b style='position:absolute;left:100%'>a</b>",
+            "pass",
+        ),
+        (
+            steps({"expect": "b", "visible": True}),
+            "<p style='margin-top:2000px;transform:scale(1)'><b style='position:fixed'>a</b>",
+            "pass",
+        ),
+        (
+            steps({"expect": "b", "visible": False}),
+            "<p style='overflow:auto;position:relative'>a<b style='position:absolute;left:-400px'>b</b>",
+            "pass",
+        ),
         (live(selector="p > div"), "<p id=p></p><script>p.append(document.createElement('div'))</script>", "pass"),
         (live(forbidden="data-htmleval"), "<p id=p>a</p><script>p.title = document.body.innerHTML</script>", "pass"),
         (live(forbidden="<marquee"), "<script>document.write('<marq' + 'uee>')</script>", "fail"),
@@ -113,6 +130,8 @@ def component(inside, content="Save"):
     [
         ("opacity:0", False),
         ("position:fixed;left:0;transform:translateX(-100%)", False),
+        ("position:fixed;left:0;overflow-y:auto;transform:translateX(-100%)", False),
+        ("max-height:0;overflow:hidden;border:1px solid", False),
         ("position:fixed;top:100%", False),
         ("position:absolute;left:-9999px", False),
         ("max-height:0;overflow:hidden", False),

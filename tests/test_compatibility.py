@@ -16,8 +16,8 @@ from htmleval.cli import COMMANDS
 V1 = ROOT / "tests/formats/v1"
 SUITE = "--suite --match"
 OUTPUT = "--format --output"
-JUDGE = "--judge-url --judge-model --judge-command --judge-timeout --judge-max-chars --no-judge-cache"
-GRADING = f"{JUDGE} --reviews --screenshots"
+JUDGE = "--judge-url --judge-model --judge-command --judge-timeout --judge-max-chars --no-judge-cache --reviews"
+GRADING = f"{JUDGE} --screenshots"
 FLAGS = {
     "grade": f"{SUITE} {OUTPUT} {GRADING} --explain",
     "prove": f"{SUITE} {OUTPUT} {GRADING} --all --strict --tag",

@@ -55,6 +55,9 @@ NO_COLOURS = {"tokens": {"literalColors": False}}
         ('<p><script>document.createElement("kit-new")</script>', "fail"),
         ('<p><script>a = <p className={a ? "kit-card" : "kit-new"} /></script>', "fail"),
         ('<p><script>a = <p className={a === "kit-new" ? "kit-card" : ""} /></script>', "pass"),
+        ('<p><script>p.className = "kit-card " + (a ? "kit-new" : "")</script>', "fail"),
+        ('<p><script>a = <p className="kit-card\n kit-new" /></script>', "fail"),
+        ("<p class:kit-new>", "fail"),
         ('<p><script>a = clsx("kit-card", b && "kit-new")</script>', "fail"),
     ],
 )

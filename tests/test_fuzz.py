@@ -82,6 +82,7 @@ def test_fences_agree_with_commonmark(text):
 @given(soup("/*", "*/", "/", "*", "'", '"', "\\", "\n", " url(", ")", "a", " "))
 @example("\\ url(/*")
 @example("\\a url(/*")
+@example("\\\\ url(/*")
 @example("blur(1px) aurl(/* a */)")
 def test_css_comments_agree_with_tinycss2(text):
     def comments(tokens):

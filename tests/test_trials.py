@@ -301,7 +301,9 @@ def test_a_judge_can_rate_the_kept_answer_later(tmp_path, form):
 def test_deleting_a_file_is_a_change(tmp_path, agent, status):
     files = {"app/old.js": "eval(a)", "app/new.js": "run()"}
     write_suite(tmp_path / "suite", {"forbidden": "eval"}, workspace={"path": "app"}, files=files)
-    assert run(tmp_path / "suite", agent)[1][0]["status"] == status
+    (result,) = run(tmp_path / "suite", f"{agent}; htmleval grade e .; true", "--self-check")[1]
+    assert result["status"] == status
+    assert f"[{status.upper()}]" in (tmp_path / "out" / result["transcript"]).read_text()
 
 
 def test_the_self_check_reads_the_files_that_the_trial_does(tmp_path):
@@ -309,3 +311,12 @@ def test_the_self_check_reads_the_files_that_the_trial_does(tmp_path):
     agent = "echo 'eval()' > new.js; ! htmleval grade e . && echo 'run()' > new.js && htmleval grade e ."
     (result,) = run(tmp_path / "suite", agent, "--self-check")[1]
     assert (result["stopReason"], result["status"]) == ("finished", "pass")
+
+
+def test_a_person_can_rate_a_trial(tmp_path):
+    suite = write_suite(tmp_path / "suite", {"id": "good", "rating": {"question": "Good?", "by": "person"}}).parent
+    run(suite, "echo Hello")
+    cli(
+        "review", "e", "../out/trials/e/1/answer.txt", "--as", "mentor", "--rate", "good=1", "--reviews", "r", cwd=suite
+    )
+    assert [result["status"] for result in run(suite, "echo Hello", "--reviews", "r")[1]] == ["pending", "pass"]

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from htmleval.artifact.reader import BLOCKS
 from htmleval.artifact.source import Span
+from htmleval.artifact.tree import VOID
 
 Tag = re.Match[str]
 
@@ -38,18 +39,27 @@ def _tags(text: str, masked: Sequence[Span]) -> Iterator[Tag]:
         position = max(position, end)
 
 
+def _is_spoken_of(text: str, tag: Tag) -> bool:
+    return re.compile(r"""[,.;:)"'*]| +[^\s<]|\n\n""").match(text, tag.end()) is not None
+
+
 def _first(text: str, tags: list[Tag]) -> int | None:
     """A tag in mid-sentence is only a mention, unless it has an end tag of its own."""
+    lined = next((n for n, tag in enumerate(tags) if not tag["end"] and starts_line(text, tag.start())), None)
+    if lined:
+        lead = text[tags[lined - 1].end() : tags[lined].start()]
+        if _name(tags[lined]) == "!doctype" or re.search(r":[ \t]*\n[ \t]*\n\s*\Z", lead[-200:]):
+            return lined  # what comes before has only introduced the page
     closers = Counter(_name(tag) for tag in tags if tag["end"])
     openers = Counter(_name(tag) for tag in tags if not tag["end"])
     for index, tag in enumerate(tags):
         if tag["end"]:
             continue
-        name = _name(tag)
-        is_spoken_of = re.compile(r"[,.;:)]| +[^\s<]").match(text, tag.end())
-        if starts_line(text, tag.start()) or (not tag["name"] and not (is_spoken_of and name == "!doctype")):
+        name, is_spoken_of = _name(tag), _is_spoken_of(text, tag)
+        if index == lined or (not tag["name"] and not (is_spoken_of and name == "!doctype")):
             return index
-        if closers[name] >= (openers[name] if is_spoken_of else 1):
+        holds_tags = any(not following["end"] for following in tags[index + 1 : index + 2])
+        if (holds_tags and closers[name] >= openers[name]) if is_spoken_of else closers[name]:
             return index
         if "=" in (tag["rest"] or "") and text.endswith((":", ": "), 0, tag.start()):
             return index
@@ -66,38 +76,44 @@ def _outside_code(tags: list[Tag]) -> Iterator[tuple[int, Tag]]:
 
 
 def _from_last_document(text: str, tags: list[Tag]) -> list[Tag]:
-    """A document that starts a line replaces a finished one before it, and the examples in the talk before it."""
+    """A document that starts a line replaces all before it: drafts, and the examples in the talk."""
     start, is_open = 0, starts_line(text, tags[0].start()) and _name(tags[0]) != "!--"
     for index, tag in _outside_code(tags):
         if _name(tag) == "html" and tag["end"]:
             is_open = False
-        elif not is_open and _name(tag) in ("!doctype", "html"):
+        elif _name(tag) == "!doctype" or (_name(tag) == "html" and not is_open):
             is_lone = re.compile(r"\s*<").match(text, tag.end()) is None
             if index == 0 or (starts_line(text, tag.start()) and not is_lone):
                 start, is_open = index, True
+    while start and _name(tags[start - 1]) == "!--" and text[: tags[start].start()].rstrip().endswith("-->"):
+        start -= 1  # its own leading comment
     return tags[start:]
 
 
 def _end(text: str, tags: list[Tag]) -> int:
     """Where nothing is open any more and no later line starts with a tag, the rest is talk."""
+    if re.compile(r"(?m)^[ \t]*<[a-zA-Z/][^<>]*+\Z").search(text, tags[-1].end()):  # cut off inside a tag
+        return len(text)
     closed = {_name(tag) for tag in tags if tag["end"]}
-    last_line = max((index for index, tag in enumerate(tags) if starts_line(text, tag.start())), default=0)
-    depth: Counter[str] = Counter()
-    outermost = None
+    lined = [index for index, tag in enumerate(tags) if starts_line(text, tag.start())]
+    last_line = max(lined, default=0)
+    last_certain = max((index for index in lined if not _is_spoken_of(text, tags[index])), default=0)
+    depth, outermost, runs_on = 0, None, False
     for index, tag in _outside_code(tags):
-        name = _name(tag)
-        if name in closed:
-            outermost = outermost or (None if tag["end"] else name)
-            depth[name] += -1 if tag["end"] else 1
-        if tag["end"] and (name == "html" or (name == outermost and depth[name] <= 0)):
-            outermost = None
-            depth.clear()
-            if last_line <= index < len(tags) - 1:
-                following = tags[index + 1].start()
-                if (end := _after(text, tag, following)) < following:
-                    return end
-    is_cut_mid_tag = re.compile(r"(?m)^[ \t]*<[a-zA-Z/]").search(text, tags[-1].end())
-    return _after(text, tags[-1], len(text)) if tags[-1]["end"] and not is_cut_mid_tag else len(text)
+        name, ends_it_all = _name(tag), False
+        if outermost is None and not tag["end"] and tag["name"]:
+            outermost = name if name in closed else None
+            runs_on |= name not in closed and name not in VOID  # such as a <p> with no end tag
+            ends_it_all = name in VOID and not runs_on
+        if name == outermost:
+            depth += -1 if tag["end"] else 1
+        if tag["end"] and (name == "html" or (name == outermost and depth <= 0)):
+            depth, outermost, ends_it_all = 0, None, True
+        if ends_it_all and index >= (last_certain if name == "html" else last_line):
+            following = tags[index + 1].start() if index + 1 < len(tags) else len(text)
+            if (end := _after(text, tag, following)) < following:
+                return end
+    return _after(text, tags[-1], len(text)) if tags[-1]["end"] else len(text)
 
 
 def _after(text: str, closer: Tag, limit: int) -> int:

@@ -23,15 +23,16 @@ SCRIPT_LANGUAGES = frozenset(
 )
 _WITHOUT_JSX = frozenset({"ts", "mts", "cts", "typescript", "json", "jsonc", "json5"})
 _LEXER_SECONDS = 20
-_LEXED_LIKE = {"env": "bash", "prisma": "protobuf"}
-_HASH_STARTS_A_WORD = frozenset({"Bash", "Docker", "Fish", "Tcsh", "Bash Session"})
+_LEXED_LIKE = {"env": "bash", "prisma": "protobuf", "svelte": "html", "astro": "html"}
+# What a comment can follow, where Pygments would also take the end of COLOR=#fff for one.
+_BEFORE_A_COMMENT = dict.fromkeys(("Bash", "Docker", "Fish", "Tcsh", "PowerShell"), " \t\n;&|(") | {"INI": " \t\n"}
 
 _BLOCK = r"/\*[\s\S]*?(?:\*/|\Z)"
 # A CSS string also ends at the end of its line.
 CSS_OPAQUE = (
     r""""(?:[^"\\\n]++|\\[\s\S])*+"?|'(?:[^'\\\n]++|\\[\s\S])*+'?"""
-    r"""|\((?<=[uU][rR][lL]\()(?<![\w-]....)(?<!\\.....)(?!\s*+["'])(?:[^)\\]++|\\[\s\S])*+\)?"""
-    r"|\\(?:[0-9a-fA-F]{1,6}\s[uU][rR][lL]\(|[\s\S])"  # the space ends the escape, so that name is not url
+    r"""|\((?<=[uU][rR][lL]\()(?<![\w-]....)(?!\s*+["'])(?:[^)\\]++|\\[\s\S])*+\)?"""
+    r"|\\(?:[0-9a-fA-F]{1,6}\s(?=[uU])|.)(?:[uU][rR][lL]\()?"  # an escape before url makes another name of it
 )
 _SCRIPT_STRINGS = {'"': r'"(?:[^"\\\n]++|\\[\s\S])*+"?', "'": r"'(?:[^'\\\n]++|\\[\s\S])*+'?"}
 _SCRIPT_REGEX = r"/(?:[^/\\\n\[]++|\\.|\[(?:[^\]\\\n]++|\\.)*+\]?)*+/?"
@@ -72,21 +73,27 @@ def find_comments(text: str, language: str) -> list[Span]:
         return _ScriptScanner(text, jsx=language not in _WITHOUT_JSX).scan()
     if language in ("sql", "pgsql", "psql", "postgresql", "plpgsql"):
         return list(_sql_comments(text))
+    if language in ("docker", "dockerfile"):  # a whole line, even within a RUN that is continued
+        lines = [found.span(1) for found in re.finditer(r"(?m)^[ \t]*+(#.*)", text)]
+        return sorted({*lines, *_lexed_comments(text, language)})
     return list(_lexed_comments(text, language))
 
 
 def leaves_a_block_open(code: str, language: str) -> bool:
     """For a stylesheet, a script or JSON, without its comments."""
     if language in STYLE_LANGUAGES or language.startswith("json"):
-        bare = re.sub(CSS_OPAQUE, "", code)
-        return bare.count("{") + bare.count("[") > bare.count("}") + bare.count("]")
+        return _brackets_opened(re.sub(CSS_OPAQUE, "", code)) > 0
     if language not in SCRIPT_LANGUAGES:
         return False
     scanner = _ScriptScanner(code, jsx=language not in _WITHOUT_JSX)
     scanner.scan(to_the_end=True)
     # The scanner can misread a script, so one that ends as whole ones do is trusted.
     last_line = code.rstrip().rpartition("\n")[2]
-    return len(scanner.modes) > 1 and (last_line[0].isspace() or last_line[-1] not in "});")
+    return (len(scanner.modes) > 1 or scanner.opened > 0) and (last_line[0].isspace() or last_line[-1] not in "});")
+
+
+def _brackets_opened(code: str) -> int:
+    return sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
 
 
 @cache
@@ -101,6 +108,7 @@ class _ScriptScanner:
     def __init__(self, text: str, *, jsx: bool) -> None:
         self.text = text
         self.modes = ["code"]
+        self.opened = 0  # round and square brackets, which only a scan to the end counts
         self.comments: list[Span] = []
         self.comment_starts: dict[int, int] = {}
         # `<T>(x) => x` is no element: only a name that is closed somewhere opens JSX text.
@@ -114,7 +122,10 @@ class _ScriptScanner:
             # With no template or JSX open, braces need no counting, and strings can be passed over in bulk.
             if len(modes) == 1 and not to_the_end and (plain := stops["plain"].match(text, position)):
                 position = plain.end()
-            if not (found := stops[modes[-1]].search(text, position)):
+            found = stops[modes[-1]].search(text, position)
+            if to_the_end and modes[-1] == "code":
+                self.opened += _brackets_opened(text[position : found.start() if found else None])
+            if not found:
                 break
             position = handlers[modes[-1]](found[0], found.start()) or found.end()
         return self.comments
@@ -212,11 +223,13 @@ class _ScriptScanner:
 def _sql_comments(text: str, offset: int = 0, *, nested: bool = False) -> Iterator[Span]:
     # MySQL writes 'it\'s' and the standard 'C:\'. Only the first can have a letter straight after the quote.
     escaping = r"""(?:\b[eE]'|'[^']*+(?<=\\)'(?=\w))(?:[^'\\]++|\\[\s\S])*+'?"""
-    token = re.compile(rf"""(--[^\n]*|{_BLOCK})|{escaping}|'[^']*'?|"[^"]*"?|(?<![\w$])(\$(?!\d)\w{{0,63}}\$)""")
+    token = re.compile(
+        rf"""(--[^\n]*|{_BLOCK})|{escaping}|'[^']*'?|"[^"]*"?|`[^`\n]*`|(?<![\w$])(\$(?!\d)\w{{0,63}}\$)"""
+    )
     position, nests = 0, True
     while found := token.search(text, position):
         position = found.end()
-        if found[1]:
+        if found[1] and not re.match(r"/\*!\d", found[1]):  # MySQL runs /*!40000 ... */
             if nests and found[1].startswith("/*") and "/*" in found[1][2:-1]:
                 # Postgres nests comments. Where they do not pair off, the dialect is one that does not.
                 end = _nested_comment_end(text, found.start())
@@ -277,8 +290,8 @@ def _lexed_comments(text: str, language: str) -> Iterator[Span]:
         live = not is_token_subtype(kind, Comment) or str(kind).endswith(("Preproc", "PreprocFile", "Hashbang"))
         if kind is String.Doc and lexer.name == "Rust":  # /// and /** */
             live = False
-        elif not live and lexer.name in _HASH_STARTS_A_WORD and value.startswith("#"):  # not in COLOR=#fff
-            live = text[position - 1 : position] not in " \t\n;&|("
+        elif not live and lexer.name in _BEFORE_A_COMMENT and re.match("#(?!>)|;", value):
+            live = text[position - 1 : position] not in _BEFORE_A_COMMENT[lexer.name]
         if not live and text.startswith(comment := value.rstrip("\n"), position):
             yield position, position + len(comment)
         position += len(value)

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 import stat
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -13,6 +12,7 @@ from htmleval.artifact.document import Code, Document
 from htmleval.artifact.page import Page
 from htmleval.artifact.prose import Prose
 from htmleval.artifact.reply import Reply, is_whole_document
+from htmleval.artifact.sniffing import named_language
 from htmleval.artifact.source import Source
 from htmleval.artifact.template import TEMPLATE_ENDINGS, Template
 from htmleval.errors import MAX_FOLDER_BYTES, MAX_FOLDER_FILES, CandidateError
@@ -22,25 +22,10 @@ PAGE_ENDINGS = frozenset({"html", "htm", "xhtml", "svg"})
 PROSE_ENDINGS = frozenset({"md", "markdown", "mdx", "txt"})
 # A stray NUL must not hide a source file from a forbidden pattern.
 _MUST_BE_TEXT = PAGE_ENDINGS | PROSE_ENDINGS | STYLE_LANGUAGES | SCRIPT_LANGUAGES | {"sql", "py", "json", "sh"}
-_WELL_KNOWN_NAMES = {
-    r"(?:docker|container)file(?:\..*)?": "docker",
-    r"\.env\..*|\.\w*ignore|\.npmrc|(?:.*-)?(?:requirements|constraints)(?:-.*)?\.txt|robots\.txt": "env",
-    r"cmakelists\.txt": "cmake",
-}
 
 
 def ending(name: str) -> str:
     return os.path.splitext(name)[1][1:].lower()
-
-
-def named_language(path: str, text: str) -> str | None:
-    """For code that its ending does not give away."""
-    name = os.path.basename(path).lower()
-    for pattern, language in _WELL_KNOWN_NAMES.items():
-        if re.fullmatch(pattern, name) and ending(name) not in SCRIPT_LANGUAGES | {"md", "json"}:
-            return language
-    shebang = None if ending(name) else re.match(r"#!\S*/(?:env(?: -\S+)* )?([a-z]+)", text)
-    return shebang and {"node": "js", "bun": "js", "deno": "ts", "dash": "sh"}.get(shebang[1], shebang[1])
 
 
 def list_files(root: Path, name: str, off_limits: Collection[str] = (), *, skip_hidden: bool = False) -> list[str]:

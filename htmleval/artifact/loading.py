@@ -9,19 +9,15 @@ from typing import NamedTuple
 from htmleval.artifact.comments import SCRIPT_LANGUAGES, STYLE_LANGUAGES, find_lexer
 from htmleval.artifact.decoding import check_size, read_text
 from htmleval.artifact.document import Code, Document
-from htmleval.artifact.folder import PAGE_ENDINGS, PROSE_ENDINGS, Folder, ending, list_files, named_language
+from htmleval.artifact.folder import PAGE_ENDINGS, PROSE_ENDINGS, Folder, ending, list_files
 from htmleval.artifact.model import Artifact
 from htmleval.artifact.page import Page
 from htmleval.artifact.prose import Prose
 from htmleval.artifact.reply import Reply, is_whole_document, starts_with_markup
-from htmleval.artifact.source import Source, View
+from htmleval.artifact.sniffing import apparent_language, named_language
+from htmleval.artifact.source import Source
 from htmleval.artifact.template import TEMPLATE_ENDINGS, Template
 
-_STYLESHEET = r"\s*(?:@import\b[^;]*+;\s*)*+(?:@[a-z-]+[^{};]*+|(?:(?![.:] )[^{};<`!?])++)\{[^}]*?[\w-]\s*:"
-_SCRIPT = (
-    r"""\s*(?:import\b[^;]{0,500}?\bfrom ["']|import ["']|["']use \w+["']"""
-    r"|export (?:default|const|async|function|class) |(?:const|let|var) [\w$]+ ?[=:]|(?:async )?function [\w$]+ ?\()"
-)
 _NOT_BLANK = re.compile(r"[^\s\u200b-\u200f\u2060\ufeff]")
 
 
@@ -55,7 +51,7 @@ def from_text(text: str, shape: Shape, name: str, filename: str | None = None) -
 
 
 def _is_blank(document: Document) -> bool:
-    return not _NOT_BLANK.search(document.content.text)
+    return not _NOT_BLANK.search(document.contents[0].text)
 
 
 def _single(source: Source, filename: str, shape: Shape, path: Path | None) -> Artifact:
@@ -87,7 +83,7 @@ def _read(source: Source, filename: str, shape: Shape) -> tuple[Document, str | 
     if shape.wants_page or (is_bare_page and not shape.wants_prose and suffix not in ("md", "markdown", "mdx")):
         return _page_of(source, reply, shape)
     is_open_question = not (shape.wants_prose or suffix in PROSE_ENDINGS or reply.fences)
-    if is_open_question and (language := _language_of(reply.answer)):
+    if is_open_question and (language := apparent_language(reply.answer.text)):
         return Code(source, language, reply.answer), None
     return Prose(source, reply), None
 
@@ -100,15 +96,6 @@ def _page_of(source: Source, reply: Reply, shape: Shape) -> tuple[Document, str 
     labels = ", ".join(sorted({fence.language[:20] for fence in reply.fences if fence.language})[:5])
     cause = f"its fences are {labels}, not html" if labels else "no HTML fence and no markup"
     return Prose(source, reply), f"the reply holds no page: {cause}" if holds_no_page else None
-
-
-def _language_of(answer: View) -> str | None:
-    """Where an answer is a stylesheet or a script, and nothing else."""
-    opening = re.sub(r"\A(?:\s*+(?://.*|/\*[\s\S]*?\*/))*+", "", answer.text[:5000])
-    closing = answer.text.rstrip()
-    if re.match(_SCRIPT, opening) and closing.endswith((";", "}", ")", "*/")):
-        return "tsx"
-    return "css" if closing.endswith(("}", "*/")) and re.match(_STYLESHEET, opening) else None
 
 
 def _is_code(suffix: str) -> bool:

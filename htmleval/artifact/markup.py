@@ -72,6 +72,8 @@ class Markup:
             self._pieces.append((escape_angles(token.data or ""), start))
         elif kind is _END:
             self._pieces.append((f"</{token.tag}>", start))
+        elif kind in _COMMENTS and self.source.text.startswith(("<?php", "<?="), start):  # code, if not to a browser
+            self._pieces.append((self.source.text[start:end], start))
         elif kind in _COMMENTS and (nested or self._is_comment(token.data or "")):
             self.comments.append((start, end))
         else:
@@ -83,11 +85,11 @@ class Markup:
         if language == "html" and not nested:
             self._scan(code.text, code.line_starts, start)
             return
-        if language in ("css", "js"):
+        if language in ("css", "scss", "js"):
             spans = find_comments(code.text, language)
             self.comments += [(start + a, start + b) for a, b in spans]
             code = remove_comments(code, spans)
-        if language == "css":
+        if language in ("css", "scss"):
             self.sheets.append(code)
             code = normal_sheet(code)
             self.normal_sheets.append(code)
@@ -159,6 +161,8 @@ class Markup:
 
 
 def _language(token: turbohtml.Token) -> str:
+    if token.tag == "style" and token.attr("lang") in ("scss", "less"):
+        return "scss"
     if token.tag != "script":
         return {"style": "css", "noscript": "html"}.get(token.tag or "", "text")
     kind = (token.attr("type") or "").strip().lower()

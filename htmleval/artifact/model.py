@@ -2,12 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from htmleval.artifact.document import Document
+from htmleval.artifact.document import Code, Document
 from htmleval.artifact.folder import file_digest
+from htmleval.artifact.source import Source
 from htmleval.lazy import cached_property
 
 
@@ -28,6 +29,13 @@ class Artifact:
 
     def narrowed(self, scope: Sequence[str]) -> "Artifact":
         return replace(self, scope=scope)
+
+    def changes(self, changed: Collection[str]) -> "Artifact":
+        """Narrowed to an agent's work. If that was only to delete, the files read as empty, so that a ban can hold."""
+        if scope := sorted(set(changed) & set(self.files)):
+            return self.narrowed(scope)
+        emptied = {name: Code(Source(name, ""), "") for name in changed}
+        return replace(self, scope=sorted(changed), load=lambda name: emptied.get(name) or self.load(name))
 
     def digest(self) -> str:
         """Of the files in scope. Line ends and encodings do not count, so a fresh checkout keeps its ratings."""

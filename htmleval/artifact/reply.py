@@ -178,17 +178,27 @@ class Reply:
         documents = [f for f in fences if is_whole_document(f.content.text) and f.content.text.count("<") > 1]
         drafts = {fence.span for fence in documents[:-1]}
         kept = fences[-1:] if last_only else [fence for fence in fences if fence.span not in drafts]
-        return View(self.source, [piece for fence in kept for piece in fence.content.pieces_in(self.source)])
+        parts = [fence.content for fence in kept]
+        bare = None if documents or last_only else self._bare_markup()
+        if bare and is_whole_document(bare.text) and b"</html" in bare.ascii_lowered:
+            parts.insert(0, bare)  # the fences only add to a page that has none
+        return View(self.source, [piece for part in parts for piece in part.pieces_in(self.source)])
 
     def _bare_markup(self) -> View | None:
         """Without the chatter around it."""
         text = self.source.text
-        if not self.reasoning and not self.fences and text.rstrip().endswith(">") and starts_with_markup(text):
+        if not self.reasoning and not self.fences and self._is_all_markup():
             return self.source
         if (span := markup_span(text, self._masked(len(text)))) is None:
             return None
-        skipped = sorted([*self.reasoning, *(fence.span for fence in self.fences)])
-        return self.source.without([(0, span[0]), *skipped, (span[1], len(text))])
+        skipped = [(0, span[0]), (span[1], len(text)), *self.reasoning, *(fence.span for fence in self.fences)]
+        return self.source.without(sorted(skipped))
+
+    def _is_all_markup(self) -> bool:
+        """The common case, which is quick to tell: a fragment, or one document with nothing around it."""
+        text, lowered = self.source.text, self.source.ascii_lowered.strip()
+        is_alone = lowered.find(b"<!doctype", 1) < 0 and b"</html" not in lowered[:-7]
+        return is_alone and lowered.endswith(b">") and starts_with_markup(text)
 
 
 def fenced(text: str, language: str) -> str:

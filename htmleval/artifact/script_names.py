@@ -7,7 +7,8 @@ Found = tuple[str, int]  # a name and its offset
 
 _NAME = r"[\w-]*[^\W_]"
 _CLASSES = (
-    r"""\bclass(?:Name)?\s*(?:\+?=|:)\s*(?:\\?["'`](?P<written>[^"'`\\\n]*+)|\{)"""
+    r"""\.className\s*\+?=(?!=)(?=(?P<assigned>[^;\n]{1,500}))|"""
+    r"""\bclass(?:Name)?\s*(?:\+?=|:)\s*(?:\\?["'`](?P<written>[^"'`\\]*+)|\{)"""
     r"""|\b(?:classList\.(?:add|toggle|replace)|clsx|cn|cx|class[nN]ames|twMerge|addClass)\("""
     r"""|\bsetAttribute\(\s*["']class["']\s*,"""
 )
@@ -18,7 +19,9 @@ def classes_in(script: str) -> Iterator[Found]:
     position, starts = 0, re.compile(_CLASSES)
     while found := starts.search(script, position):
         position = found.end()
-        if found["written"] is not None:
+        if found["assigned"]:
+            yield from ((name, position + at) for name, at in quoted_words(found["assigned"]))
+        elif found["written"] is not None:
             yield from ((word, found.start()) for word in found["written"].split() if re.fullmatch(_NAME, word))
         else:
             position = _expression_end(script, found.end())

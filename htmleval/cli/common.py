@@ -42,17 +42,17 @@ suite_options = options(
 )
 
 
-judge_options = options(
+rating_options = options(
     click.option("--judge-url", metavar="URL", help="An OpenAI-compatible server for rated rules."),
     click.option("--judge-model", metavar="NAME", help="Its model. The key is $HTMLEVAL_JUDGE_API_KEY."),
     click.option("--judge-command", metavar="COMMAND", help="Or a command: prompt on stdin, reply on stdout."),
     click.option("--judge-timeout", type=click.FloatRange(0, min_open=True), metavar="S", help="Default: 120."),
     click.option("--judge-max-chars", type=click.IntRange(1), metavar="N", help="Refuse larger work. Default: 200000."),
     click.option("--no-judge-cache", is_flag=True, help="Ask again, even what was asked before."),
+    click.option("--reviews", type=click.Path(path_type=Path), metavar="FILE", help="Ratings from htmleval review."),
 )
 grading_options = options(
-    judge_options,
-    click.option("--reviews", type=click.Path(path_type=Path), metavar="FILE", help="Ratings from htmleval review."),
+    rating_options,
     click.option(
         "--screenshots",
         type=click.Path(path_type=Path, file_okay=False),
@@ -63,7 +63,7 @@ grading_options = options(
 
 
 def settings_from(given: Mapping[str, Any]) -> Settings:
-    """From the values of `judge_options` or `grading_options`."""
+    """From the values of `rating_options` or `grading_options`."""
     judge = choose_judge(
         **{name: given[f"judge_{name}"] for name in ("url", "model", "command", "timeout")},
         max_characters=given["judge_max_chars"],

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from htmleval.cli import complain
-from htmleval.cli.common import judge_options, open_suite, settings_from, suite_options, tag_option, writer
+from htmleval.cli.common import open_suite, rating_options, settings_from, suite_options, tag_option, writer
 from htmleval.cli.jobs import exit_code, job_options, progress
 from htmleval.engines.settings import check_url
 from htmleval.errors import MAX_FILE_BYTES, UsageError
@@ -38,7 +38,7 @@ _EXISTING = click.Path(exists=True, resolve_path=True, path_type=Path)
 @click.option("--allow-write", type=_EXISTING, multiple=True, metavar="PATH", help="Let the agent write here too.")
 @tag_option
 @job_options
-@judge_options
+@rating_options
 @suite_options
 def command(**given: Any) -> int:
     """Run an agent or a model on the prompts, several times each, and grade it."""

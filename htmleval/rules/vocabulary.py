@@ -150,9 +150,12 @@ def _markup_uses(document: Document) -> Iterator[Use]:
 
 
 def _names_in(attribute: str, value: str) -> Iterator[Name]:
-    if attribute == "class":
-        yield from ((CLASS, word) for word in value.split() if not re.search("[{}<>]", word))  # not a template's syntax
-    elif attribute.endswith(":class"):  # as Vue and Alpine bind it
+    is_expression = attribute == "class" and value.startswith("{") and value.endswith("}") and value.count("{") == 1
+    if is_expression or attribute.endswith((":class", "class:list")):  # as Svelte, Vue and Astro bind it
         yield from ((CLASS, name) for name, _ in quoted_words(value))
+    elif attribute == "class":  # a word that a template completes cannot be judged
+        yield from ((CLASS, word) for word in value.split() if not re.search("[{}<>]|[-_]$", word))
+    elif attribute.startswith("class:"):
+        yield CLASS, attribute.removeprefix("class:")
     elif attribute in _PAINTS:
         yield from ((VARIABLE, name) for name in re.findall(r"var\(\s*(--[\w-]+)", value))

@@ -22,7 +22,7 @@ from htmleval.engines.settings import Settings
 from htmleval.errors import MAX_FILE_BYTES, CandidateError, CheckError
 from htmleval.grading import Eval, grade, unruled
 from htmleval.runs import toolsets
-from htmleval.runs.answers import held_answer, held_workspace, hold, workspace_answer
+from htmleval.runs.answers import held_answer, held_workspace, hold
 from htmleval.runs.contestants import Attempt, Guards, ask_model, run_agent
 from htmleval.runs.exhibits import exhibit
 from htmleval.runs.isolation import Sandbox
@@ -248,7 +248,7 @@ class Trial:
             paths = {name: file_inside(self.workspace, name) for name in changed}
             small = [name for name, path in paths.items() if path and path.stat().st_size <= MAX_FILE_BYTES]
             copy_files(self.workspace, small, self.folder / "answer")
-            return workspace_answer(self.entry, self.workspace, self.name, changed)
+            return from_path(self.workspace, shape, self.name).changes(changed)
         text = decode(attempt.answer, "the agent's output")
         return from_text(text, shape, self._keep("answer.txt", mask(text)), output)
 

@@ -101,7 +101,8 @@ class Definition:
         if holds_suite:
             artifact = replace(artifact, notes=("the suite's own files, references and fixtures were not graded",))
         if artifact.is_folder and (given := self.data.get(UNCHANGED)):
-            return artifact.narrowed([file for file in artifact.files if given.get(file) != file_digest(path / file)])
+            now = {file: file_digest(path / file) for file in artifact.files}
+            return artifact.changes([file for file in now.keys() | given.keys() if now.get(file) != given.get(file)])
         return artifact
 
     def label(self, path: Path) -> str:

@@ -95,13 +95,25 @@ globalThis.probe = (() => {
     return display !== "none" && (Boolean(node.closest("select, svg")) || node.checkVisibility());
   }
 
-  // As text for screen readers only is hidden.
-  const isClippedAway = (style) =>
-    /^inset\((?:[5-9]\d|100)%\)/.test(style.clipPath) ||
-    (/absolute|fixed/.test(style.position) && /^rect\((\d)px, \1px, \1px, \1px\)/.test(style.clip));
+  // As a closed menu, or text for screen readers only, may be hidden.
+  function isClippedAway(style) {
+    const inset = /^inset\(([^)]*?)(?: round|\))/.exec(style.clipPath)?.[1].split(" ") ?? [];
+    const [top = 0, right = top, bottom = top, left = right] = inset.map((side) => side.endsWith("%") * parseFloat(side));
+    if (top + bottom >= 100 || left + right >= 100 || /^circle\(0(?:px|%)?[ )]/.test(style.clipPath)) return true;
+    return /absolute|fixed/.test(style.position) && /^rect\((\d)px, \1px, \1px, \1px\)/.test(style.clip);
+  }
+
+  function insideBorders(node, style) {
+    const { x, y, width, height } = node.getBoundingClientRect();
+    const [top, right, bottom, left] = ["Top", "Right", "Bottom", "Left"].map((side) =>
+      parseFloat(style[`border${side}Width`]),
+    );
+    return new DOMRect(x + left, y + top, Math.max(0, width - left - right), Math.max(0, height - top - bottom));
+  }
+
+  const cuts = (overflow) => overflow === "hidden" || overflow === "clip";
 
   function isBeyond(box, frame, style) {
-    const cuts = (overflow) => overflow === "hidden" || overflow === "clip";
     if (!(frame.width && frame.height)) return true;
     if (!(box.width && box.height) || (frame.width <= 1 && frame.height <= 1)) return false;
     return (
@@ -114,8 +126,6 @@ globalThis.probe = (() => {
   function isPutAway(element, toTheEye = false) {
     let box = element.getBoundingClientRect();
     let position = "static"; // an ancestor cuts off a positioned box only if it also places that box
-    let isFixed = false;
-    let scrolls = false;
     for (let node = element; node; node = parentOf(node)) {
       const style = getComputedStyle(node);
       if (style.display === "contents") continue;
@@ -123,16 +133,22 @@ globalThis.probe = (() => {
       const places = style.transform !== "none" || (position === "absolute" && style.position !== "static");
       const holds = places || !/absolute|fixed/.test(position);
       if (holds && node !== document.body && node !== document.documentElement) {
-        const frame = node.getBoundingClientRect();
+        const frame = insideBorders(node, style);
         if (style.overflow !== "visible" && style.display !== "inline" && isBeyond(box, frame, style)) return true;
-        if (!isFixed && node !== element && /auto|scroll/.test(style.overflow)) [scrolls, box] = [true, frame];
+        if (node !== element && /auto|scroll/.test(style.overflow)) {
+          const isBeforeTheStart = style.direction === "ltr" && box.right + node.scrollLeft <= frame.left;
+          if (box.width && isBeforeTheStart) return true;
+          box = frame; // it can be scrolled into that
+        }
       }
       if (holds) position = style.position;
-      isFixed ||= style.position === "fixed";
       if (node.matches(":modal, :popover-open")) break; // drawn above its ancestors, whatever their style
     }
-    if (scrolls || !(box.width && box.height)) return false;
-    if (isFixed) return box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
+    if (!(box.width && box.height)) return false;
+    if (position === "fixed") return box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
+    const tops = [document.documentElement, document.body];
+    const isPageCut = tops.some((node) => node && cuts(getComputedStyle(node).overflowX));
+    if (isPageCut && (box.right <= 0 || box.left >= innerWidth)) return true;
     const isLeftToRight = getComputedStyle(document.body ?? element).direction === "ltr";
     return box.bottom + scrollY <= 0 || (isLeftToRight ? box.right + scrollX <= 0 : box.left + scrollX >= innerWidth);
   }
