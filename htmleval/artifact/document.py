@@ -1,16 +1,19 @@
 """What every graded file offers to rules, and the simplest kind of file: code."""
 
+import re
 from collections.abc import Iterator
 
 from htmleval.artifact.comments import (
+    CSS_OPAQUE,
     SCRIPT_LANGUAGES,
     STYLE_LANGUAGES,
+    WITHOUT_JSX,
     find_comments,
-    leaves_a_block_open,
     remove_comments,
 )
 from htmleval.artifact.css import normal_sheet
 from htmleval.artifact.reader import fold
+from htmleval.artifact.script_scanner import ScriptScanner, brackets_opened
 from htmleval.artifact.source import Source, Span, View
 from htmleval.artifact.tree import Tree
 from htmleval.lazy import cached_property
@@ -147,6 +150,19 @@ class Code(Document):
 
     def left_open(self) -> Evidence | None:
         code = self.uncommented
-        if not leaves_a_block_open(code.text, self.language):
+        if not _leaves_a_block_open(code.text, self.language):
             return None
         return code.evidence(len(code.text.rstrip()) - 1, "with a bracket still open")
+
+
+def _leaves_a_block_open(code: str, language: str) -> bool:
+    """For a stylesheet, a script or JSON, without its comments."""
+    if language in STYLE_LANGUAGES or language.startswith("json"):
+        return brackets_opened(re.sub(CSS_OPAQUE, "", code)) > 0
+    if language not in SCRIPT_LANGUAGES:
+        return False
+    scanner = ScriptScanner(code, jsx=language not in WITHOUT_JSX)
+    scanner.scan(to_the_end=True)
+    # The scanner can misread a script, so one that ends as whole ones do is trusted.
+    last_line = code.rstrip().rpartition("\n")[2]
+    return (len(scanner.modes) > 1 or scanner.opened > 0) and (last_line[0].isspace() or last_line[-1] not in "});")
