@@ -2,19 +2,20 @@
 
     python benchmarks/speed.py [cold] [batch] [scaling]
 
-Times are whole commands, start-up included. The sides of a comparison take turns, and each one's median counts.
+Times are whole commands, start-up included. The sides of a comparison take turns. A ratio is the median of the
+rounds' own ratios, since a shared machine's speed drifts from one round to the next.
 """
 
 import json
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 
 import pages
 import turbohtml
@@ -31,18 +32,19 @@ def output_of(*command: object) -> str:
     return done.stdout
 
 
-def medians(rounds: int, *sides: Callable[[int], object]) -> list[float]:
+def timed(rounds: int, *sides: Callable[[int], object]) -> list[list[float]]:
     times: list[list[float]] = [[] for _ in sides]
     for number in range(rounds):
         for side, seconds in zip(sides, times, strict=True):
             started = time.perf_counter()
             side(number)
             seconds.append(time.perf_counter() - started)
-    return [statistics.median(seconds) for seconds in times]
+    return times
 
 
-def show(what: str, ratio: float, target: str, detail: str) -> None:
-    print(f"{what:<38}{ratio:6.2f}   {target:<14}{detail}", flush=True)
+def show(what: str, over: list[float], under: list[float], target: str, detail: str) -> None:
+    ratios = [a / b for a, b in zip(over, under, strict=True)]
+    print(f"{what:<38}{median(ratios):6.2f} ({min(ratios):.2f} to {max(ratios):.2f})  {target:<14}{detail}", flush=True)
 
 
 def check(passed: int, count: int) -> None:
@@ -82,35 +84,33 @@ def cold(folder: Path) -> None:
     suite, files = pages.write_suite(folder / "suite.json"), [folder / f"{number}.html" for number in range(41)]
     for number, file in enumerate(files):
         file.write_text(pages.page(number), encoding="utf-8")
-    ours, node = medians(
+    ours, node = timed(
         len(files),
         lambda number: output_of(HTMLEVAL, pages.EVAL, files[number], "--suite", suite),
         lambda number: output_of("node", HERE / "substring.mjs", suite, pages.EVAL, files[number]),
     )
-    show(
-        "cold start / Node substring script", ours / node, "at most 3.5", f"{ours * 1000:.0f} ms, {node * 1000:.0f} ms"
-    )
+    detail = f"{median(ours) * 1000:.0f} ms, {median(node) * 1000:.0f} ms"
+    show("cold start / Node substring script", ours, node, "at most 3.5", detail)
 
 
 def batch(folder: Path, count: int = 6000) -> None:
     one_job, two_jobs = batch_of(folder, count), batch_of(folder, count, jobs=2)
     texts = list(pages.pages(count))
     arguments = [HERE / "soup_grader.py", folder / "suite-1.json", folder / f"rows-{count}-1-1.jsonl"]
-    one, two, soup, parsing = medians(
-        3,
-        one_job,
+    two, one, soup, parsing = timed(
+        5,
         two_jobs,
+        one_job,
         lambda _: check(int(output_of(sys.executable, *arguments)), count),
         lambda _: all(turbohtml.parse(text, source_locations=True) for text in texts),
     )
-    show(
-        "one job / Beautiful Soup, in speed",
-        soup / one,
-        "at least 4",
-        f"{count / one:.0f} and {count / soup:.0f} pages/s",
-    )
-    show("two jobs / one job, in speed", one / two, "at least 1.6", f"{count / two:.0f} pages/s")
-    show("parsing alone / one job, in speed", one / parsing, "", f"{count / parsing:.0f} pages/s")
+
+    def rates(*sides: list[float]) -> str:
+        return " and ".join(f"{count / median(seconds):.0f}" for seconds in sides) + " pages/s"
+
+    show("one job / Beautiful Soup, in speed", soup, one, "at least 4", rates(one, soup))
+    show("two jobs / one job, in speed", one, two, "at least 1.6", rates(two))
+    show("parsing alone / one job, in speed", one, parsing, "", rates(parsing))
 
 
 def scaling(folder: Path, count: int = 1500) -> None:
@@ -120,8 +120,9 @@ def scaling(folder: Path, count: int = 1500) -> None:
         ("rules", batch_of(folder, count, rule_scale=10, rules=1), batch_of(folder, count, rule_scale=10)),
         ("rows", base, batch_of(folder, 10 * count)),
     ):
-        before, after = medians(3, small, large)
-        show(f"ten times the {what}, in time", after / before, "at most 12", f"{before:.1f} s, then {after:.1f} s")
+        before, after = timed(3, small, large)
+        detail = f"{median(before):.1f} s, then {median(after):.1f} s"
+        show(f"ten times the {what}, in time", after, before, "at most 12", detail)
 
 
 if __name__ == "__main__":
