@@ -55,6 +55,7 @@ CASES = {
         None,
     ),
     "a template": ("a.vue", lambda: "end" + "<template a='<?" * 50_000, None),
+    "comments before a page": ("a.txt", lambda: "<!--a-->\n" * 300_000 + "<!doctype html><p>end</p>", None),
     "reasoning": ("a.md", lambda: "end a <think>" * 50_000, "nest over 500"),
     "nested JSON": ("a.json", lambda: "[" * 100_000 + '"end"', None),
 }

@@ -85,7 +85,9 @@ def _from_last_document(text: str, tags: list[Tag]) -> list[Tag]:
             is_lone = re.compile(r"\s*<").match(text, tag.end()) is None
             if index == 0 or (starts_line(text, tag.start()) and not is_lone):
                 start, is_open = index, True
-    while start and _name(tags[start - 1]) == "!--" and text[: tags[start].start()].rstrip().endswith("-->"):
+    while start and _name(before := tags[start - 1]) == "!--":
+        if not text[before.start() : tags[start].start()].rstrip().endswith("-->"):
+            break
         start -= 1  # its own leading comment
     return tags[start:]
 

@@ -27,6 +27,11 @@ def build(spec: Spec, setup: Setup) -> Check:
     def gives_nodes() -> bool:
         return isinstance(_try_out(expression), list)
 
+    @cache
+    def is_ban() -> bool:
+        """What is true of an empty page, such as not(//img), must be true of each page."""
+        return bool(_try_out(f"boolean({expression})"))
+
     # With a suite that loaded before, lxml is imported only if this rule runs.
     if not setup.validated and not gives_nodes() and {"count", "visible", *TEXT_FILTERS} & spec.keys():
         raise RuleError(
@@ -52,10 +57,9 @@ def build(spec: Spec, setup: Setup) -> Check:
     def run(artifact: Artifact, context: Context) -> Outcome:
         if gives_nodes():
             return check.run(artifact, context)
-        # What is true of an empty page is a ban, such as not(//img), which each page must keep.
-        is_ban = _try_out(f"boolean({expression})")
-        false_in = [tree for tree in trees(artifact) if not find(tree)]
-        if false_in and (is_ban or len(false_in) == len(list(trees(artifact)))):
+        pages = list(trees(artifact))
+        false_in = [tree for tree in pages if not find(tree)]
+        if false_in and (len(false_in) == len(pages) or is_ban()):
             return failed(f"not true: {expression}", (tree.markup.evidence(0) for tree in false_in))
         return held()
 
