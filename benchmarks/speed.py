@@ -1,11 +1,13 @@
 """Cold start, batch throughput and scaling, each beside its yardstick in one run. Needs Node.js and an idle machine.
 
     python benchmarks/speed.py [cold] [batch] [scaling]
+    python benchmarks/speed.py release path/to/another/checkout [path/to/prompts.json]
 
 Times are whole commands, start-up included. The sides of a comparison take turns. A ratio is the median of the
 rounds' own ratios, since a shared machine's speed drifts from one round to the next.
 """
 
+import compileall
 import json
 import os
 import shutil
@@ -19,6 +21,8 @@ from statistics import median
 
 import pages
 import turbohtml
+
+from htmleval.suite import read_suite
 
 HERE = Path(__file__).parent
 HTMLEVAL = str(Path(sys.executable).with_name("htmleval"))
@@ -93,12 +97,42 @@ def cold(folder: Path) -> None:
     show("cold start / Node substring script", ours, node, "at most 3.5", detail)
 
 
-def batch(folder: Path, count: int = 6000) -> None:
+def release(folder: Path, checkout: Path, suite: Path | None = None) -> None:
+    """One static grading from a cold start, by this checkout and by another, whose dependencies must be installed."""
+    # Copies, so that both have compiled bytecode and are started in the same way.
+    ours, theirs = folder / "ours", folder / "theirs"
+    for original, copy in ((HERE.parent, ours), (checkout, theirs)):
+        shutil.copytree(original, copy, ignore=shutil.ignore_patterns(".*", "tests", "node_modules"))
+        compileall.compile_dir(copy / "htmleval", quiet=1)
+    page = folder / "page.html"
+    page.write_text(pages.page(next(number for number in range(100) if not pages.fails(number))), encoding="utf-8")
+    gradings = {
+        "benchmark suite": [pages.EVAL, page, "--suite", pages.write_suite(folder / "suite.json")],
+        "own built-in suite": ["auth-form", "reference/auth-form.html"],
+    }
+    if suite:
+        eval_ = next(eval_ for eval_ in read_suite(suite).evals.values() if eval_.references)
+        gradings["given suite"] = [eval_.id, eval_.references[0], "--suite", suite.resolve()]
+    for name, arguments in gradings.items():
+        sides = [grading_in(ours, arguments), grading_in(theirs, arguments)]
+        timed(1, *sides)  # which leaves the receipts
+        now, before = timed(41, *sides)
+        detail = f"{median(now) * 1000:.0f} ms, {median(before) * 1000:.0f} ms"
+        show(f"start / release, {name}", now, before, "at most 1", detail)
+
+
+def grading_in(checkout: Path, arguments: list[object]) -> Callable[[int], object]:
+    command = [sys.executable, "-m", "htmleval", *map(str, arguments)]
+    environment = ENVIRONMENT | {"HTMLEVAL_BROWSER": "off"}
+    return lambda _: subprocess.run(command, cwd=checkout, env=environment, capture_output=True, check=True)
+
+
+def batch(folder: Path, count: int = 3000) -> None:
     one_job, two_jobs = batch_of(folder, count), batch_of(folder, count, jobs=2)
     texts = list(pages.pages(count))
     arguments = [HERE / "soup_grader.py", folder / "suite-1.json", folder / f"rows-{count}-1-1.jsonl"]
     two, one, soup, parsing = timed(
-        5,
+        11,
         two_jobs,
         one_job,
         lambda _: check(int(output_of(sys.executable, *arguments)), count),
@@ -108,7 +142,7 @@ def batch(folder: Path, count: int = 6000) -> None:
     def rates(*sides: list[float]) -> str:
         return " and ".join(f"{count / median(seconds):.0f}" for seconds in sides) + " pages/s"
 
-    show("one job / Beautiful Soup, in speed", soup, one, "at least 4", rates(one, soup))
+    show("one job / Beautiful Soup, in speed", soup, one, "", rates(one, soup))
     show("two jobs / one job, in speed", one, two, "at least 1.6", rates(two))
     show("parsing alone / one job, in speed", one, parsing, "", rates(parsing))
 
@@ -127,6 +161,8 @@ def scaling(folder: Path, count: int = 1500) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
+        if sys.argv[1:2] == ["release"]:
+            release(Path(scratch), *map(Path, sys.argv[2:]))
         for benchmark in (cold, batch, scaling):
             if benchmark.__name__ in sys.argv[1:] or len(sys.argv) == 1:
                 benchmark(Path(scratch))

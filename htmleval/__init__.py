@@ -10,7 +10,7 @@ from htmleval.errors import CandidateError, HtmlevalError, SuiteError, UsageErro
 from htmleval.version import __version__
 
 if TYPE_CHECKING:
-    from htmleval.engines.settings import Judge
+    from htmleval.judge.settings import Judge
     from htmleval.reports.feedback import feedback
     from htmleval.suite import Suite, load_suite
     from htmleval.verdict import Evidence, Rating, RuleResult, Verdict
@@ -33,7 +33,7 @@ __all__ = [
 
 _HOMES = {
     "Evidence": "verdict",
-    "Judge": "engines.settings",
+    "Judge": "judge.settings",
     "Rating": "verdict",
     "RuleResult": "verdict",
     "Suite": "suite",

@@ -1,22 +1,8 @@
-"""What can go wrong, and the limits."""
+"""What can go wrong, and helpers for saying how to put it right."""
 
 import sys
 from collections.abc import Iterable
 from importlib import import_module
-
-MAX_FILE_BYTES = 20 * 1024 * 1024
-MAX_NESTING = 500  # Browsers flatten a tree at 512 levels, after which it is no longer what the author wrote.
-MAX_TAGS = 1_000_000
-MAX_LXML_ATTRIBUTES = 5_000  # lxml takes quadratic time to add them to one element
-MAX_MARKDOWN_CHARACTERS = 2_000_000
-MAX_MARKDOWN_NESTING = 100
-MAX_FOLDER_FILES = 20_000
-MAX_FOLDER_BYTES = 100 * 1024 * 1024
-MAX_RENDERED_NODES = 200_000
-MAX_PARCEL_BYTES = 200 * 1024 * 1024
-MAX_JSON_NESTING = 50
-MAX_EVIDENCE = 10
-PATTERN_SECONDS = 1.0
 
 # An eval with one of these ids can only be graded through `htmleval grade`.
 RESERVED_WORDS = (
@@ -51,6 +37,10 @@ class CandidateError(HtmlevalError):
     """A candidate that cannot be read, or is beyond a limit."""
 
 
+class RuleError(Exception):
+    """A rule that is well-formed but cannot work. The message gives the cause and the remedy."""
+
+
 class CheckError(HtmlevalError):
     """A check that could not run. Its rule gets the status `error`."""
 
@@ -71,17 +61,21 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
 
 
 def require_extra(extra: str, *modules: str, error: type[HtmlevalError] = UsageError) -> None:
-    """Name the extra's own packages in the remedy: this project is not on PyPI, so its name would install nothing."""
     try:
         for module in modules:
             import_module(module)
     except ImportError:
-        import shlex
-        from importlib.metadata import requires
-        from importlib.util import find_spec
+        raise error(f'this needs the "{extra}" extra. Install it with: {install_command(extra)}') from None
 
-        wanted = [line.partition(";") for line in requires("htmleval-grader") or ()]
-        packages = [name.strip() for name, _, marker in wanted if f"extra == '{extra}'" in marker.replace('"', "'")]
-        python = [sys.executable, "-m", "pip", "install"]
-        installer = python if find_spec("pip") else ["uv", "pip", "install", "--python", sys.executable]
-        raise error(f'this needs the "{extra}" extra. Install it with: {shlex.join(installer + packages)}') from None
+
+def install_command(extra: str) -> str:
+    """It names the extra's own packages: this project is not on PyPI, so its name would install nothing."""
+    import shlex
+    from importlib.metadata import requires
+    from importlib.util import find_spec
+
+    wanted = [line.partition(";") for line in requires("htmleval-grader") or ()]
+    packages = [name.strip() for name, _, marker in wanted if f"extra == '{extra}'" in marker.replace('"', "'")]
+    python = [sys.executable, "-m", "pip", "install"]
+    installer = python if find_spec("pip") else ["uv", "pip", "install", "--python", sys.executable]
+    return shlex.join(installer + packages)

@@ -1,9 +1,12 @@
 """The plain data that everything shares. Each `to_dict` gives the JSON that the docs promise."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal, NamedTuple
 
+from htmleval.frozen import value
+from htmleval.lazy import cached_property
 from htmleval.version import __version__
 
 Status = Literal["pass", "fail", "error", "pending"]
@@ -12,10 +15,10 @@ SCHEMA_VERSION = 1
 
 
 def _present(**fields: object) -> Json:
-    return {name: value for name, value in fields.items() if value is not None}
+    return {name: given for name, given in fields.items() if given is not None}
 
 
-@dataclass(frozen=True)
+@value
 class Evidence:
     """A place in the candidate. Lines and columns count from 1, in the file as the user has it."""
 
@@ -42,7 +45,7 @@ class Evidence:
         }
 
 
-@dataclass(frozen=True)
+@value
 class Rating:
     """A level that was picked by "mentor", "self" or "judge". `quotes` is the evidence that they gave."""
 
@@ -58,9 +61,9 @@ class Rating:
         return {"by": self.by, "level": self.level, **named, "note": self.note, "quotes": list(self.quotes)}
 
 
-@dataclass(frozen=True)
+@value
 class RuleResult:
-    """How one rule came out. `penalty` is what failing it costs, and `charged` what it did cost."""
+    """How one rule came out. `penalty` is the most that failing it can cost, and `charged` what it did cost."""
 
     id: str
     status: Status
@@ -74,6 +77,11 @@ class RuleResult:
     penalty: float | None = None
     charged: float = 0
     ratings: tuple[Rating, ...] = ()  # the one that counts comes first
+    unlisted: int = 0  # how many more places are known than `evidence` has
+    advisory: bool = False  # it is no gate, and can earn or cost nothing
+    # For a terminal: the message without what its evidence says next, and whether it spells out the rule's id.
+    _headline: str | None = field(default=None, repr=False, compare=False)
+    _spells_id: bool = field(default=False, repr=False, compare=False)
 
     def to_dict(self) -> Json:
         data: Json = {
@@ -88,12 +96,34 @@ class RuleResult:
             data |= _present(description=self.description, hint=self.hint, group=self.group)
         if self.penalty is not None:
             data |= {"penalty": self.penalty, "charged": self.charged}
+        if self.unlisted:
+            data["unlisted"] = self.unlisted
         if self.ratings:
             data["ratings"] = [rating.to_dict() for rating in self.ratings]
+        if self.advisory:
+            data["advisory"] = True
         return data
 
+    @cached_property
+    def _json(self) -> str:
+        return json.dumps(self.to_dict())
 
-@dataclass(frozen=True)
+
+@value
+class Screenshot:
+    """A PNG of the page `file`. `moment` is "page" once it has loaded, "step-N" where a step failed, or "view-N"
+    as a judge saw it."""
+
+    path: str
+    rule: str
+    file: str
+    moment: str
+
+    def to_dict(self) -> Json:
+        return {"path": self.path, "rule": self.rule, "file": self.file, "moment": self.moment}
+
+
+@value
 class Verdict:
     """How a candidate came out against one eval."""
 
@@ -111,6 +141,10 @@ class Verdict:
     partial: bool = False
     grader: str = __version__
     schema_version: int = SCHEMA_VERSION
+    packages: tuple[str, ...] = ()  # the npm packages that the browser used, as name@version
+    screenshots: tuple[Screenshot, ...] = ()
+    left_out: tuple[str, ...] = ()  # the rules not run for want of a browser; the first note then says why
+    _rejection: str | None = field(default=None, repr=False, compare=False)  # why no rule was run; the next note
 
     @property
     def passed(self) -> bool:
@@ -122,6 +156,9 @@ class Verdict:
         return bool(self.threshold != 1 or self.groups or any(r.max_points != 1 or r.ratings for r in self.rules))
 
     def to_dict(self) -> Json:
+        return self._to_dict([rule.to_dict() for rule in self.rules])
+
+    def _to_dict(self, rules: list[Json]) -> Json:
         return {
             "type": "verdict",
             "schemaVersion": self.schema_version,
@@ -134,10 +171,13 @@ class Verdict:
             "band": self.band,
             "groups": {name: dict(totals) for name, totals in self.groups.items()},
             "notes": list(self.notes),
-            "rules": [rule.to_dict() for rule in self.rules],
+            "rules": rules,
             "suite": dict(self.suite),
             "grader": self.grader,
             **({"partial": True} if self.partial else {}),
+            **({"leftOut": list(self.left_out)} if self.left_out else {}),
+            **({"packages": list(self.packages)} if self.packages else {}),
+            **({"screenshots": [shot.to_dict() for shot in self.screenshots]} if self.screenshots else {}),
         }
 
 

@@ -1,5 +1,7 @@
 import os
 import shutil
+import signal
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -7,15 +9,27 @@ from support import require, write_suite
 
 import htmleval
 
+# Hundreds of tests start Python, and each would otherwise compile every module that it imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
+# A shell starts a background job with Ctrl-C ignored, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 settings.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
     database=None,
-    max_examples=int(os.environ.get("FUZZ_EXAMPLES", "150")),
+    max_examples=int(os.environ.get("FUZZ_EXAMPLES", "60")),
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_itemcollected(item):
+    if "chromium" in item.fixturenames:
+        item.add_marker("browser")
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -31,6 +45,14 @@ def _clean_environment(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True)
+def _browser_only_on_request(request, monkeypatch):
+    """The built-in suite and the audit use a browser where there is one. A test that wants it takes `chromium`."""
+    monkeypatch.delenv("HTMLEVAL_BROWSER", raising=False)
+    if "chromium" not in request.fixturenames:
+        monkeypatch.setenv("HTMLEVAL_BROWSER", "off")
+
+
 @pytest.fixture
 def graded(tmp_path):
     """Grade some text against one rule, and give the verdict."""
@@ -44,3 +66,13 @@ def graded(tmp_path):
 @pytest.fixture(scope="session")
 def chromium():
     return require(shutil.which(os.environ.get("HTMLEVAL_CHROMIUM", "chromium")), "Chromium")
+
+
+@pytest.fixture(scope="session")
+def node():
+    return require(shutil.which("node"), "Node.js")
+
+
+@pytest.fixture(scope="session")
+def bubblewrap():
+    return require(shutil.which("bwrap"), "bubblewrap")

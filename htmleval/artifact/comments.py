@@ -1,7 +1,7 @@
 """Where the comments of a piece of code are.
 
-CSS, JavaScript and SQL have scanners of their own: pages need the first two on every grading, and a lexer
-that mistakes a string for a comment would hide live code. Pygments serves the other languages.
+Scripts are parsed, and CSS and SQL have scanners of their own, since a lexer that mistakes a string for a comment
+would hide live code. Pygments serves the other languages.
 """
 
 import re
@@ -10,19 +10,14 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
-from htmleval.artifact.script_scanner import BLOCK_COMMENT, ScriptScanner
+from htmleval.artifact.filetypes import JSON_LANGUAGES, SCRIPT_LANGUAGES, STYLE_LANGUAGES
 from htmleval.artifact.source import Span, View
 from htmleval.errors import CheckError
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
-STYLE_LANGUAGES = frozenset({"css", "scss", "less", "postcss", "pcss"})
-SCRIPT_LANGUAGES = frozenset(
-    {"js", "jsx", "mjs", "cjs", "javascript", "ecmascript", "ts", "tsx", "mts", "cts", "typescript"}
-    | {"javascriptreact", "typescriptreact"}
-)
-WITHOUT_JSX = frozenset({"ts", "mts", "cts", "typescript", "json", "jsonc", "json5"})
+_BLOCK_COMMENT = r"/\*[\s\S]*?(?:\*/|\Z)"
 _LEXER_SECONDS = 20
 _LEXED_LIKE = {"env": "bash", "prisma": "protobuf", "svelte": "html", "astro": "html"}
 # What a comment can follow, where Pygments would also take the end of COLOR=#fff for one.
@@ -60,11 +55,11 @@ def find_comments(text: str, language: str) -> list[Span]:
         if "/*" not in text and language == "css":
             return []
         line = "" if language in ("css", "postcss", "pcss") else r"|//[^\n]*"
-        return [found.span(1) for found in re.finditer(f"({BLOCK_COMMENT}{line})|{CSS_OPAQUE}", text) if found[1]]
-    if language in SCRIPT_LANGUAGES or language in WITHOUT_JSX:
-        if "//" not in text and "/*" not in text:
-            return []
-        return ScriptScanner(text, jsx=language not in WITHOUT_JSX).scan()
+        return [found.span(1) for found in re.finditer(f"({_BLOCK_COMMENT}{line})|{CSS_OPAQUE}", text) if found[1]]
+    if language in SCRIPT_LANGUAGES or language in JSON_LANGUAGES:
+        from htmleval.artifact.script.comments import script_comments
+
+        return script_comments(text, language)
     if language in ("sql", "pgsql", "psql", "postgresql", "plpgsql"):
         return list(_sql_comments(text))
     if language in ("docker", "dockerfile"):  # a whole line, even within a RUN that is continued
@@ -77,7 +72,7 @@ def _sql_comments(text: str, offset: int = 0, *, nested: bool = False) -> Iterat
     # MySQL writes 'it\'s' and the standard 'C:\'. Only the first can have a letter straight after the quote.
     escaping = r"""(?:\b[eE]'|'[^']*+(?<=\\)'(?=\w))(?:[^'\\]++|\\[\s\S])*+'?"""
     token = re.compile(
-        rf"""(--[^\n]*|{BLOCK_COMMENT})|{escaping}|'[^']*'?|"[^"]*"?|`[^`\n]*`|(?<![\w$])(\$(?!\d)\w{{0,63}}\$)"""
+        rf"""(--[^\n]*|{_BLOCK_COMMENT})|{escaping}|'[^']*'?|"[^"]*"?|`[^`\n]*`|(?<![\w$])(\$(?!\d)\w{{0,63}}\$)"""
     )
     position, nests = 0, True
     while found := token.search(text, position):

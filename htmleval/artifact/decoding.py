@@ -2,22 +2,16 @@
 
 import codecs
 import os
-import re
 import stat
 from pathlib import Path
 from typing import BinaryIO
 
-from htmleval.errors import MAX_FILE_BYTES, CandidateError
+import turbohtml
 
-_BOMS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+from htmleval.errors import CandidateError
+from htmleval.limits import MAX_FILE_BYTES
+
 _BINARY_SIGNATURES = (b"%PDF-", b"\x89PNG", b"GIF87a", b"GIF89a", b"\xff\xd8\xff", b"PK\x03\x04", b"\x1f\x8b")
-_DECLARED = rb"""(?i)<meta[^>]{1,200}charset\s*=\s*["']?([\w-]+)"""
 _SNIFF_BYTES = 4096
 
 
@@ -60,43 +54,32 @@ def read_text(path: Path, name: str | None = None) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
-    encoding, skip = unicode_encoding(data)
-    text = data[skip:].decode(encoding, "replace") if encoding else _decode_unmarked(data)
+    text = data.decode(encoding_of(data), "replace")
     if "\0" in text or data.startswith(_BINARY_SIGNATURES):
         raise CandidateError(f"{name}: this is a binary file, not text. Save it as UTF-8 text.")
     return text
 
 
-def unicode_encoding(data: bytes) -> tuple[str | None, int]:
-    """The encoding that the first bytes give away, and the length of the byte order mark."""
-    for bom, encoding in _BOMS:
-        if data.startswith(bom):
-            return encoding, len(bom)
+def encoding_of(data: bytes) -> str:
+    """The name of a codec. The Unicode forms come first: the detector lacks some, and trusts a wrong <meta>."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
     sample = data[:_SNIFF_BYTES]
-    if b"\0" in sample and len(data) % 2 == 0:
-        even, odd = sample[0::2].count(0), sample[1::2].count(0)
-        if max(even, odd) > len(sample) / 8 and min(even, odd) * 10 < max(even, odd):
-            return ("utf-16-le" if odd > even else "utf-16-be"), 0
-    return None, 0
+    even, odd = sample[0::2].count(0), sample[1::2].count(0)
+    if max(even, odd) > len(sample) / 8 and min(even, odd) * 10 < max(even, odd):  # every other byte is zero
+        return "utf-16-le" if odd > even else "utf-16-be"
+    text = data.decode("utf-8", "ignore")
+    stray_bytes = len(data) - len(text.encode())
+    if not stray_bytes or data.startswith(codecs.BOM_UTF8):
+        return "utf-8-sig"
+    from turbohtml.detect import Detection, detect  # which also registers the whatwg- codecs
 
-
-def _decode_unmarked(data: bytes) -> str:
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        pass
-    declared = re.search(_DECLARED, re.sub(rb"(?s)<!--.*?(?:-->|\Z)", b"", data[:_SNIFF_BYTES]))
-    if declared and not declared[1].lower().startswith((b"utf", b"iso-8859-1", b"latin1", b"us-ascii", b"ascii")):
-        try:
-            return data.decode(declared[1].decode("ascii"), "replace")
-        except (LookupError, ValueError):
-            pass
-    return data.decode(utf_8_or_1252(data), "replace")
-
-
-def utf_8_or_1252(data: bytes) -> str:
-    """UTF-8 with a stray or cut-off byte is still UTF-8. Windows-1252 almost never forms valid sequences."""
-    lenient = data.decode("utf-8", "replace")
-    broken = lenient.count("\ufffd")
-    whole = len(lenient) - len(lenient.encode("ascii", "ignore")) - broken
-    return "utf-8" if whole >= broken else "cp1252"
+    # The parser finds a <meta> further down than the detector does.
+    if (declared := turbohtml.parse(sample).encoding) not in ("UTF-8", "windows-1252"):
+        return f"whatwg-{declared}"
+    if stray_bytes <= len(text) - len(text.encode("ascii", "ignore")):  # other encodings seldom form valid UTF-8
+        return "utf-8"
+    # The top-level domain settles doubts in favour of Western European text.
+    return detect(data, Detection(tld="uk", excluded=frozenset({"utf-8"}))).codec or "cp1252"

@@ -3,45 +3,38 @@
 import hashlib
 import os
 import stat
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
-from htmleval.artifact.comments import SCRIPT_LANGUAGES, STYLE_LANGUAGES
 from htmleval.artifact.decoding import decode, read_text
-from htmleval.artifact.document import Code, Document
-from htmleval.artifact.page import Page
-from htmleval.artifact.prose import Prose
-from htmleval.artifact.reply import Reply, is_whole_document
-from htmleval.artifact.sniffing import named_language
+from htmleval.artifact.document import Document
+from htmleval.artifact.filetypes import must_be_text
+from htmleval.artifact.generated import environments_and_caches
 from htmleval.artifact.source import Source
-from htmleval.artifact.template import TEMPLATE_ENDINGS, Template
-from htmleval.errors import MAX_FOLDER_BYTES, MAX_FOLDER_FILES, CandidateError
+from htmleval.errors import CandidateError
+from htmleval.limits import MAX_FOLDER_BYTES, MAX_FOLDER_DEPTH, MAX_FOLDER_FILES, MAX_LISTED_FILES
 
 NEVER_READ = frozenset({".git", "node_modules"})
-PAGE_ENDINGS = frozenset({"html", "htm", "xhtml", "svg"})
-PROSE_ENDINGS = frozenset({"md", "markdown", "mdx", "txt"})
-# A stray NUL must not hide a source file from a forbidden pattern.
-_MUST_BE_TEXT = PAGE_ENDINGS | PROSE_ENDINGS | STYLE_LANGUAGES | SCRIPT_LANGUAGES | {"sql", "py", "json", "sh"}
-
-
-def ending(name: str) -> str:
-    return os.path.splitext(name)[1][1:].lower()
 
 
 def list_files(root: Path, name: str, off_limits: Collection[str] = (), *, skip_hidden: bool = False) -> list[str]:
     """Regular files, as paths relative to `root`. `off_limits` holds real paths of files and folders to leave out."""
     real_root, names = os.path.realpath(root), []
     try:
-        for relative in _walk(real_root, skip_hidden):
+        for relative in _walk(real_root, name, skip_hidden):
             if not off_limits or not _is_among(os.path.join(real_root, relative), off_limits):
                 names.append(relative)
-            if len(names) > MAX_FOLDER_FILES:
-                raise CandidateError(
-                    f"{name}: over {MAX_FOLDER_FILES:,} files. Remove build output, or name a subfolder."
-                )
+            if len(names) > MAX_LISTED_FILES:
+                raise _too_many_files(name)
     except OSError as error:
         raise CandidateError(f"{error.filename}: cannot be listed ({error.strerror}). Check its permissions.") from None
+    if len(names) > MAX_FOLDER_FILES and len(names) - len(environments_and_caches(names)) > MAX_FOLDER_FILES:
+        raise _too_many_files(name)
     return sorted(names)
+
+
+def _too_many_files(name: str) -> CandidateError:
+    return CandidateError(f"{name}: over {MAX_FOLDER_FILES:,} files. Remove build output, or name a subfolder.")
 
 
 def _is_among(path: str, places: Collection[str]) -> bool:
@@ -49,10 +42,12 @@ def _is_among(path: str, places: Collection[str]) -> bool:
     return any(str(place) in places for place in (real, *real.parents))
 
 
-def _walk(root: str, skip_hidden: bool) -> Iterator[str]:
+def _walk(root: str, name: str, skip_hidden: bool) -> Iterator[str]:
     pending = [""]
     while pending:
         prefix = pending.pop()
+        if prefix.count("/") > MAX_FOLDER_DEPTH:
+            raise CandidateError(f"{name}: its folders are nested over {MAX_FOLDER_DEPTH} deep. Flatten them.")
         with os.scandir(os.path.join(root, prefix)) as entries:
             for entry in entries:
                 if entry.name in NEVER_READ or (skip_hidden and entry.name.startswith((".", "__pycache__", "venv"))):
@@ -81,9 +76,10 @@ def file_digest(path: Path) -> str:
 
 
 class Folder:
-    def __init__(self, root: Path, name: str) -> None:
+    def __init__(self, root: Path, name: str, read: Callable[[Source], Document]) -> None:
         self.root = root
         self.name = name
+        self._as_document = read
         self._documents: dict[str, Document | None] = {}
         self._characters = 0
 
@@ -94,9 +90,9 @@ class Folder:
         return self._documents[name]
 
     def _read(self, name: str) -> Document | None:
-        path, suffix = self.root / name, ending(name)
+        path = self.root / name
         try:
-            if suffix not in _MUST_BE_TEXT and _looks_binary(path):
+            if not must_be_text(name) and _looks_binary(path):
                 return None
         except OSError:
             pass  # reading it gives the proper message
@@ -106,14 +102,7 @@ class Folder:
             raise CandidateError(
                 f'{self.name}: over {MAX_FOLDER_BYTES >> 20} MB of text. Narrow the rules with "files".'
             )
-        if suffix in PAGE_ENDINGS or (not suffix and is_whole_document(source.text)):
-            return Page(source)
-        if language := named_language(name, source.text):
-            return Code(source, language)
-        if suffix in PROSE_ENDINGS:
-            return Prose(source, Reply(source, drop_reasoning=False))
-        kind = Template if suffix in TEMPLATE_ENDINGS else Code
-        return kind(source, suffix or os.path.basename(name).lstrip(".").lower())
+        return self._as_document(source)
 
 
 def _looks_binary(path: Path) -> bool:

@@ -12,17 +12,25 @@ Span = tuple[int, int]
 Piece = tuple[str, int]  # some text, and the offset in the base view that it came from
 
 _EXCERPT_LENGTH = 120
-_WORD = re.compile(r"[\w#<-]+|\S")
+_WORD = r"[\w#<-]+|\S"
 
 
 class View:
     """Text made of pieces of another view. Unless they are `verbatim`, pieces may have been rewritten."""
+
+    is_folded = False  # so a pattern must be folded too
+    has_references = True  # &#123; in it stands for one character
+    has_idle_marks = False  # its punctuation may be Markdown's, so a match must hold a letter or a digit
 
     def __init__(self, base: "View", pieces: list[Piece], *, verbatim: bool = True) -> None:
         self.base = base
         self.verbatim = verbatim
         self.pieces = pieces
         self.text = "".join([text for text, _ in pieces])
+
+    def counts(self, start: int, end: int) -> bool:
+        """Whether a match there says anything of what the author wrote."""
+        return not self.has_idle_marks or any(map(str.isalnum, self.text[start:end]))
 
     @cached_property
     def lowered(self) -> str:
@@ -44,7 +52,12 @@ class View:
     def evidence(self, offset: int, note: str | None = None) -> Evidence:
         return self.base.evidence(self.origin(offset), note)
 
+    def offset_in(self, ancestor: "View", offset: int) -> int:
+        """The same place in a view that this one derives from."""
+        return offset if self is ancestor else self.base.offset_in(ancestor, self.origin(offset))
+
     def source_offset(self, offset: int) -> int:
+        """The same place in the whole file."""
         return offset if isinstance(self, Source) else self.base.source_offset(self.origin(offset))
 
     def origin(self, offset: int) -> int:
@@ -82,9 +95,14 @@ class View:
         return View(self, [*pieces, (self.text[position:], position)]) if pieces else self
 
 
+def joined(ancestor: View, parts: Iterable[View]) -> View:
+    """One text from several views that derive from `ancestor`."""
+    return View(ancestor, [piece for part in parts for piece in part.pieces_in(ancestor)])
+
+
 def find_again(source: str, origin: int, rewritten: str, offset: int) -> int:
     """Where the word at `offset` of `rewritten` stands in the source that it was rewritten from, else `origin`."""
-    word = _WORD.match(rewritten, offset)
+    word = re.compile(_WORD).match(rewritten, offset)
     if not word:
         return origin
     window = source[origin : origin + 8 * len(rewritten) + 2000].lower()

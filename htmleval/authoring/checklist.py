@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
+from htmleval.apps.options import App
 from htmleval.artifact import Artifact, Shape
+from htmleval.artifact.assets import Assets
 from htmleval.artifact.decoding import read_text
 from htmleval.errors import SuiteError, did_you_mean
-from htmleval.grading import Eval, grade
-from htmleval.rules import Rule
+from htmleval.grading.eval import Eval
+from htmleval.grading.grade import grade
+from htmleval.rules import Need, Rule
 from htmleval.suite import Definition
 from htmleval.verdict import Json, RuleResult, json_line
 
@@ -33,7 +37,7 @@ def read_checklist(suite: Definition) -> list[Item]:
     text = "\n".join(read_text(path).splitlines())
     matches = list(re.finditer(_ITEM, text))
     has_boxes = any(found[1] for found in matches)
-    secret = {spec["id"] for spec in suite.data.get("rules", ()) if spec.get("secret")}
+    secret = {spec["id"] for spec in suite.options.rules if spec.get("secret")}
     items, faults = [], []
     for found in matches:
         binding = re.search(_BINDING, found[2])
@@ -52,8 +56,24 @@ def read_checklist(suite: Definition) -> list[Item]:
     return items
 
 
+def _can_run(rule: Rule, suite: Definition) -> bool:
+    """Any other item is left to be checked by hand."""
+    return not (suite.lacks_browser and Need.BROWSER in rule.needs)
+
+
+def _as_eval(suite: Definition, rules: list[Rule]) -> Eval:
+    """With what the suite says for all its evals."""
+    setup, app = suite.setup, suite.options.app
+    return replace(
+        Eval.of("checklist", rules, suite.identity),
+        assets=Assets(setup.assets, setup.root),
+        dialects=setup.dialects,
+        app=App(app, setup.root, off_limits=(*setup.own_files, *suite.examples)) if app else None,
+    )
+
+
 def tick(suite: Definition, items: list[Item], read: Callable[[Shape], Artifact]) -> list[Item]:
-    rules = {item.rule.id: item.rule for item in items if item.rule}
-    entry = Eval("checklist", "", tuple(rules.values()), {}, suite.identity)
-    results = {result.id: result for result in grade(entry, read(entry.shape)).rules}
-    return [item._replace(result=results[item.rule.id]) if item.rule else item for item in items]
+    rules = {item.rule.id: item.rule for item in items if item.rule and _can_run(item.rule, suite)}
+    eval_ = _as_eval(suite, list(rules.values()))
+    results = {result.id: result for result in grade(eval_, read(eval_.shape)).rules}
+    return [item._replace(result=results.get(item.rule.id)) if item.rule else item for item in items]

@@ -4,15 +4,17 @@ from typing import Any
 
 import click
 
+from htmleval.batch.executors import choose_workers
+from htmleval.batch.job import Progress, run_batch
+from htmleval.batch.rows import read_rows
 from htmleval.cli import complain
 from htmleval.cli.common import grading_options, open_suite, settings_from, suite_options, writer
-from htmleval.cli.jobs import exit_code, job_options, progress
+from htmleval.cli.jobs import exit_code, job_files, job_options, progress, warn_if_partial
 from htmleval.reports import summary
 from htmleval.reports.json_lines import line
-from htmleval.runs.batch import Watcher, run_batch
-from htmleval.runs.executors import choose_workers
-from htmleval.runs.rows import read_rows
-from htmleval.runs.store import own_files
+from htmleval.results.folder import own_files
+from htmleval.system import watchdog
+from htmleval.system.posix import require_posix
 from htmleval.verdict import Problem
 
 
@@ -36,7 +38,9 @@ def command(
     **grading: Any,
 ) -> int:
     """Grade saved outputs: JSON Lines, CSV or a folder."""
+    require_posix("batch")
     definition, settings = open_suite(suite, match), settings_from(grading)
+    warn_if_partial(definition)
 
     def count() -> int:
         return (
@@ -50,8 +54,10 @@ def command(
             if format_name == "json":
                 write(line(found.to_dict()))
 
-        with progress("rows", count) as advance:
+        with watchdog.started(), progress("rows", count) as advance:
             start = partial(choose_workers, jobs, scheduler)
-            tally = run_batch(definition, source, results, settings, start, Watcher(advance, problem))
+            tally = run_batch(
+                definition, source, results, settings, start, Progress(advance, problem), job_files(output, settings)
+            )
         write("".join(summary.render(format_name, tally)))
     return exit_code(tally, min_pass_rate)

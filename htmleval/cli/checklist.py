@@ -5,9 +5,9 @@ import click
 
 from htmleval.authoring.checklist import read_checklist, tick
 from htmleval.cli.common import EXIT_CODES, open_suite, output_options, read_candidate, style_for, suite_options, writer
+from htmleval.grading.scoring import worst
 from htmleval.reports.checklist import text_lines
 from htmleval.reports.json_lines import line
-from htmleval.scoring import worst
 
 
 @click.command()

@@ -12,11 +12,13 @@ import click
 
 from htmleval.artifact import Artifact, Shape, from_text
 from htmleval.artifact.decoding import decode, read_stream
-from htmleval.cli import COMMANDS, complain, silence_stdout
-from htmleval.engines.settings import Settings, choose_judge
-from htmleval.errors import SuiteError, UsageError
+from htmleval.cli import complain, silence_stdout
+from htmleval.errors import RESERVED_WORDS, SuiteError, UsageError
+from htmleval.judge.settings import choose_judge
 from htmleval.reports import Style, render
+from htmleval.rules.settings import Settings
 from htmleval.suite import Definition, read_suite
+from htmleval.suite.browser_mode import BROWSER_VARIABLE
 from htmleval.suite.finding import builtin_path, find_suite
 from htmleval.suite.loading import read_redacted
 from htmleval.verdict import Problem, Record
@@ -36,28 +38,82 @@ def options(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
     return apply
 
 
+def _set_browser_mode(context: click.Context, _option: click.Parameter, mode: str | None) -> None:
+    """Through the variable, so that the MCP server's reloads hear of it too."""
+    if mode:
+        context.with_resource(_variable_set(BROWSER_VARIABLE, mode))
+
+
+@contextlib.contextmanager
+def _variable_set(name: str, value: str) -> Iterator[None]:
+    before = os.environ.get(name)
+    os.environ[name] = value
+    try:
+        yield
+    finally:
+        del os.environ[name]
+        os.environ.update({} if before is None else {name: before})
+
+
 suite_options = options(
     click.option("--suite", metavar="PATH|builtin", help="Default: $HTMLEVAL_SUITE, else the nearest prompts.json."),
-    click.option("--match", type=click.Choice(["dom", "source"]), help="source: the four lists match the raw file."),
+    click.option(
+        "--match", type=click.Choice(["dom", "source"]), help="source: expectedText and the like match the raw file."
+    ),
+    click.option(
+        "--browser",
+        type=click.Choice(["required", "auto", "off"]),
+        expose_value=False,
+        callback=_set_browser_mode,
+        help="required: run browser rules. auto: leave them out if there is no browser. off: always leave them out.",
+    ),
 )
 
 
+def _allow_fetching(context: click.Context, _option: click.Parameter, is_given: bool) -> None:
+    """Through the variable, so that workers and an agent's self-check hear of it too."""
+    if is_given:
+        from htmleval.npm.store import FETCH_VARIABLE
+
+        context.with_resource(_variable_set(FETCH_VARIABLE, "1"))
+
+
+fetch_option = click.option(
+    "--fetch",
+    is_flag=True,
+    expose_value=False,
+    callback=_allow_fetching,
+    help="Download the npm packages that pages need and the cache lacks.",
+)
 rating_options = options(
     click.option("--judge-url", metavar="URL", help="An OpenAI-compatible server for rated rules."),
-    click.option("--judge-model", metavar="NAME", help="Its model. The key is $HTMLEVAL_JUDGE_API_KEY."),
-    click.option("--judge-command", metavar="COMMAND", help="Or a command: prompt on stdin, reply on stdout."),
-    click.option("--judge-timeout", type=click.FloatRange(0, min_open=True), metavar="S", help="Default: 120."),
-    click.option("--judge-max-chars", type=click.IntRange(1), metavar="N", help="Refuse larger work. Default: 200000."),
-    click.option("--no-judge-cache", is_flag=True, help="Ask again, even what was asked before."),
+    click.option("--judge-model", metavar="NAME", help="The judge's model. The key is $HTMLEVAL_JUDGE_API_KEY."),
+    click.option(
+        "--judge-command", metavar="COMMAND", help="A judge that reads the prompt on stdin and prints its reply."
+    ),
+    click.option(
+        "--judge-timeout",
+        type=click.FloatRange(0, min_open=True),
+        metavar="S",
+        help="Seconds for each try at the judge. Default: 120.",
+    ),
+    click.option(
+        "--judge-max-chars",
+        type=click.IntRange(1),
+        metavar="N",
+        help="The most characters to send to the judge. Default: 200000.",
+    ),
+    click.option("--no-judge-cache", is_flag=True, help="Neither reuse nor keep the judge's replies."),
     click.option("--reviews", type=click.Path(path_type=Path), metavar="FILE", help="Ratings from htmleval review."),
 )
 grading_options = options(
     rating_options,
+    fetch_option,
     click.option(
         "--screenshots",
         type=click.Path(path_type=Path, file_okay=False),
         metavar="DIR",
-        help="Save what browser rules see.",
+        help="Save pictures of the pages that browser rules open.",
     ),
 )
 
@@ -71,7 +127,7 @@ def settings_from(given: Mapping[str, Any]) -> Settings:
     )
     settings = Settings(judge=judge, screenshots=given.get("screenshots"))
     if given.get("reviews"):
-        from htmleval.engines.reviews import Reviews
+        from htmleval.judge.reviews import Reviews
 
         settings = settings._replace(reviews=Reviews(given["reviews"]))
     return settings
@@ -80,7 +136,9 @@ def settings_from(given: Mapping[str, Any]) -> Settings:
 def output_options(formats: Iterable[str] = ("text", "json")) -> Callable[[F], F]:
     return options(
         click.option("--format", "format_name", type=click.Choice(list(formats)), default="text"),
-        click.option("--output", type=click.Path(path_type=Path), metavar="FILE", help="Write there, not to stdout."),
+        click.option(
+            "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write to this file, not to stdout."
+        ),
     )
 
 
@@ -89,19 +147,21 @@ def suite_path(given: str | None, *, fallback: bool = True) -> Path:
         return path
     if not fallback:
         raise SuiteError(
-            "no prompts.json or evals/prompts.json in this folder or above it. "
+            "no prompts.json or prompts.yaml in this folder, in its evals/ or above it. "
             "Pass --suite PATH, or --suite builtin if you mean the built-in suite."
         )
     complain("no prompts.json found here or above; using the built-in suite", "note")
     return builtin_path()
 
 
-def open_suite(given: str | None, match: str | None, *, fallback: bool = True, redacted: bool = False) -> Definition:
+def open_suite(
+    given: str | None, match: str | None, *, fallback: bool = True, redacted: bool = False, browser: str | None = None
+) -> Definition:
     with contextlib.redirect_stdout(sys.stderr):
-        suite = (read_redacted if redacted else read_suite)(suite_path(given, fallback=fallback), match)
+        suite = (read_redacted if redacted else read_suite)(suite_path(given, fallback=fallback), match, browser)
     for warning in suite.warnings:
         complain(warning, "warning")
-    for name in sorted(COMMANDS.keys() & suite.evals.keys()):
+    for name in sorted(suite.evals.keys() & RESERVED_WORDS):
         complain(f'the eval id "{name}" is also a command. Grade it with: htmleval grade {name} CANDIDATE', "warning")
     return suite
 

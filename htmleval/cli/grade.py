@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -18,16 +18,19 @@ from htmleval.cli.common import (
     writer,
 )
 from htmleval.errors import CandidateError, UsageError, did_you_mean
-from htmleval.grading import grade
+from htmleval.grading.grade import grade
 from htmleval.reports import FORMATS
 from htmleval.reports.text import explanation
-from htmleval.verdict import Json, Problem, Record
+from htmleval.verdict import Problem, Record, Verdict
+
+if TYPE_CHECKING:
+    from htmleval.results.sources import CandidateSource
 
 
 @click.command()
 @click.argument("eval_id", metavar="EVAL")
 @click.argument("candidates", metavar="CANDIDATE...", nargs=-1)
-@click.option("--explain", is_flag=True, help="Show what was graded: the artifact, its reader text and every rule.")
+@click.option("--explain", is_flag=True, help="Show what was graded, the text a reader gets, and every rule.")
 @grading_options
 @suite_options
 @output_options(FORMATS)
@@ -47,25 +50,27 @@ def command(
     if candidates.count("-") > 1:
         raise UsageError("stdin can be read only once. Give - once.")
     definition = open_suite(suite, match)
-    entry = definition.eval(eval_id)
+    eval_ = definition.eval(eval_id)
     settings = settings_from(grading)._replace(explain=explain)
     with writer(output, [*candidates, *definition.all_files, grading["reviews"] or ""]) as write:
         latest: list[Artifact] = []
 
-        def exhibit_of(result: Json) -> Json:
-            from htmleval.runs.exhibits import exhibit
+        def latest_source(verdict: Verdict) -> "CandidateSource":
+            from htmleval.results.sources import source_of
 
-            return exhibit(latest[0], result)
+            return source_of(latest[0], verdict)
 
         def records() -> Iterator[Record]:
             for candidate in candidates:
                 try:
-                    artifact = read_candidate(definition, candidate, entry.shape)
+                    artifact = read_candidate(definition, candidate, eval_.shape)
                     latest[:] = [artifact]
                     if explain and format_name == "text":
                         write("".join(line + "\n" for line in explanation(artifact)))
-                    yield grade(entry, artifact, settings)
+                    yield grade(eval_, artifact, settings)
                 except CandidateError as error:
-                    yield Problem(candidate, str(error), entry.id)
+                    yield Problem(candidate, str(error), eval_.id)
 
-        return report(records(), format_name, write, style_for(output, explain=explain)._replace(exhibit=exhibit_of))
+        return report(
+            records(), format_name, write, style_for(output, explain=explain)._replace(source_of=latest_source)
+        )

@@ -10,14 +10,20 @@ import click
 
 from htmleval.cli import complain
 from htmleval.cli.common import Share, options, output_options
-from htmleval.runs.tally import Tally
+from htmleval.results.tally import Tally
+from htmleval.rules.settings import Settings
+from htmleval.suite import Definition
 
 _SECONDS_BETWEEN_LINES = 5
 
 gate_option = click.option("--min-pass-rate", type=Share(), help="Exit 1 below this pass rate, such as 90%.")
 job_options = options(
     click.option(
-        "--results", type=click.Path(path_type=Path), metavar="DIR", required=True, help="Run again to resume."
+        "--results",
+        type=click.Path(path_type=Path),
+        metavar="DIR",
+        required=True,
+        help="The folder for the results. Name it again to resume.",
     ),
     gate_option,
     output_options(("text", "json", "markdown")),
@@ -49,6 +55,17 @@ def progress(unit: str, count: Callable[[], int]) -> Iterator[Callable[[int], ob
             complain(f"{total:,} {unit} done", "progress")
 
     yield advance
+
+
+def warn_if_partial(suite: Definition) -> None:
+    """A pass rate without the browser's rules is a weaker claim than it looks."""
+    if note := next((eval_.left_out.note for eval_ in suite.evals.values() if eval_.left_out), None):
+        complain(note, "warning")
+
+
+def job_files(output: Path | None, settings: Settings) -> list[Path]:
+    """Those that change from one sitting of a job to the next, and so are no part of a suite that they lie in."""
+    return [path for path in (output, settings.screenshots, settings.reviews and settings.reviews.path) if path]
 
 
 def is_below(tally: Tally, min_pass_rate: float | None) -> bool:

@@ -15,5 +15,5 @@ def command(tags: tuple[str, ...], suite: str | None, match: str | None, format_
     """List the evals. As JSON, each is a dataset row."""
     definition = open_suite(suite, match, redacted=True)
     evals = definition.choose(tags=tags)
-    rows = (line(dataset_row(definition, entry)) for entry in evals)
+    rows = (line(dataset_row(definition, eval_)) for eval_ in evals)
     write_lines(rows if format_name == "json" else listing_lines(evals), output, definition.all_files)

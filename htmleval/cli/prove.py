@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from htmleval.artifact import from_path
+from htmleval.audit.expectations import prove
 from htmleval.cli.common import (
     grading_options,
     open_suite,
@@ -18,15 +18,14 @@ from htmleval.cli.common import (
     writer,
 )
 from htmleval.errors import UsageError
-from htmleval.proof.expectations import prove
 from htmleval.reports import FORMATS
-from htmleval.runs.exhibits import exhibit
+from htmleval.results.sources import CandidateSource, source_of
 from htmleval.suite import Definition
-from htmleval.verdict import Json
+from htmleval.verdict import Verdict
 
 
 @click.command()
-@click.option("--all", is_flag=True, expose_value=False, help="Prove the suite.")
+@click.option("--all", is_flag=True, expose_value=False, help="Check that fixtures fail and references pass.")
 @click.argument("eval_ids", metavar="[EVAL]...", nargs=-1)
 @click.option("--strict", is_flag=True, help="Fail an eval that would be skipped.")
 @tag_option
@@ -58,14 +57,14 @@ def command(
         style = style_for(output)._replace(
             base=os.path.relpath(definition.setup.root),
             suite_file=definition.label(definition.path),
-            exhibit=partial(_exhibit, definition),
+            source_of=partial(_source_of, definition),
         )
         code = report(prove(definition, evals, settings, strict=strict), format_name, write, style)
-    if code == 0 and not definition.source_checks and not any(entry.references or entry.fixtures for entry in evals):
+    if code == 0 and not definition.source_checks and not any(eval_.references or eval_.fixtures for eval_ in evals):
         raise UsageError("nothing to grade: no chosen eval has a referenceFile or a fixture. Add one.")
     return code
 
 
-def _exhibit(suite: Definition, result: Json) -> Json:
-    name = result["candidate"]
-    return exhibit(from_path(suite.setup.root / name, suite.evals[result["eval"]].shape, name), result)
+def _source_of(suite: Definition, verdict: Verdict) -> CandidateSource:
+    name = verdict.candidate
+    return source_of(suite.read(suite.evals[verdict.eval].shape, suite.setup.root / name, name), verdict)

@@ -7,21 +7,30 @@ from htmleval.cli.common import output_options, suite_options, writer
 from htmleval.cli.jobs import gate_option, is_below
 from htmleval.errors import UsageError
 from htmleval.reports import summary
-from htmleval.runs.comparison import compare, tally_of
-from htmleval.runs.store import Results, own_files
+from htmleval.results.combined import Combined
+from htmleval.results.comparison import compare
+from htmleval.results.findings import findings_of
+from htmleval.results.folder import own_files
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("folders", metavar="DIR...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--baseline", type=click.Path(path_type=Path), metavar="DIR", help="Earlier results to compare with.")
 @click.option("--fail-on-regression", is_flag=True, help="Exit 1 if any row passed in the baseline and fails now.")
 @click.option("--fail-on-drop", is_flag=True, help="Exit 1 if the pass rate fell by more than chance explains.")
-@click.option("--k", "ks", type=click.IntRange(1, 10_000), multiple=True, metavar="K", help="For pass@k. Repeatable.")
+@click.option(
+    "--k",
+    "ks",
+    type=click.IntRange(1, 10_000),
+    multiple=True,
+    metavar="K",
+    help="The number of tries in pass@k. Repeatable.",
+)
 @gate_option
 @output_options(("text", "json", "markdown", "html"))
 @suite_options
 def command(
-    folder: Path,
+    folders: tuple[Path, ...],
     baseline: Path | None,
     fail_on_regression: bool,
     fail_on_drop: bool,
@@ -31,19 +40,23 @@ def command(
     output: Path | None,
     **_unused: object,  # a results folder stands alone, but scripts pass the common options to every command
 ) -> int:
-    """Summarise a batch or run, or compare two."""
+    """Summarise batches and runs, and rank their models."""
     if (fail_on_regression or fail_on_drop) and baseline is None:
         raise UsageError("there is nothing to compare with. Add --baseline DIR.")
-    results = Results(folder)
-    tally = tally_of(results)
-    comparison = compare(results, Results(baseline)) if baseline else None
-    with writer(output, [*own_files(folder), *own_files(baseline or folder)]) as write:
+    results, before = Combined(folders), Combined([baseline]) if baseline else None
+    comparison = compare(results, before) if before else None
+    findings = findings_of(results.rows(), comparison)
+    tally = findings.tally
+    tally.caveats += results.caveats()
+    inputs = [file for folder in (*folders, baseline) if folder for file in own_files(folder)]
+    with writer(output, inputs) as write:
         if format_name == "html":
             from htmleval.reports.html import results_page
 
-            write(results_page(results, tally, comparison, ks, output.parent if output else Path()))
+            for piece in results_page(results, before, findings, ks, output.parent if output else Path()):
+                write(piece)
         else:
-            write("".join(summary.render(format_name, tally, comparison, ks)))
+            write("".join(summary.render_findings(format_name, findings, ks)))
     if comparison and (
         (fail_on_regression and comparison.regressions) or (fail_on_drop and comparison.interval[1] < 0)
     ):

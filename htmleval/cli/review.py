@@ -3,21 +3,25 @@ from pathlib import Path
 
 import click
 
-from htmleval.authoring.review import Question, Review
+from htmleval.authoring.review import Review, level_of
 from htmleval.cli.common import open_suite, read_candidate, suite_options
-from htmleval.engines.reviews import Reviews
 from htmleval.errors import UsageError
+from htmleval.judge.reviews import Reviews
 from htmleval.reports.escaping import one_line
+from htmleval.rules.questions import Question
+from htmleval.system.posix import require_posix
 
 
 @click.command()
 @click.argument("eval_id", metavar="EVAL")
 @click.argument("candidate")
 @click.option("--as", "role", type=click.Choice(["self", "mentor"]), required=True, help="Who is rating.")
-@click.option("--reviews", type=click.Path(path_type=Path), metavar="FILE", required=True, help="Where to save.")
+@click.option(
+    "--reviews", type=click.Path(path_type=Path), metavar="FILE", required=True, help="The file that keeps the ratings."
+)
 @click.option("--rate", "rates", multiple=True, metavar="RULE=LEVEL", help="Rate without being asked. Repeatable.")
 @click.option("--note", default="", metavar="TEXT", help="A note on those ratings or, alone, on the whole work.")
-@click.option("--evidence", default="", metavar="TEXT", help="Where the work shows it.")
+@click.option("--evidence", default="", metavar="TEXT", help="The place in the work that supports the rating.")
 @suite_options
 def command(
     eval_id: str,
@@ -31,11 +35,12 @@ def command(
     match: str | None,
 ) -> None:
     """Record a person's ratings. Each answer is saved at once."""
+    require_posix("review")
     if evidence and not rates:
         raise UsageError("--evidence belongs to a rating. Add --rate RULE=LEVEL.")
     definition = open_suite(suite, match)
-    entry = definition.eval(eval_id)
-    review = Review(entry, read_candidate(definition, candidate, entry.shape), role, Reviews(reviews, must_exist=False))
+    eval_ = definition.eval(eval_id)
+    review = Review(eval_, read_candidate(definition, candidate, eval_.shape), role, Reviews(reviews, must_exist=False))
     for question, level in review.parse(rates):
         review.rate(question, level, note, evidence)
     if note and not rates:
@@ -62,7 +67,7 @@ def _interview(review: Review) -> None:
 def _ask_level(question: Question) -> int | None:
     while answer := _ask("Level (Enter skips)"):
         try:
-            return question.level(answer)
+            return level_of(question, answer)
         except UsageError as error:
             print(one_line(str(error)))
     if answer is None:

@@ -13,6 +13,7 @@ from htmleval.reports.json_lines import line
 @output_options()
 def command(eval_id: str, suite: str | None, match: str | None, format_name: str, output: Path | None) -> None:
     """Show an eval's prompt, inputs and rules."""
-    definition = open_suite(suite, match, redacted=True)
-    shown = details(definition, definition.eval(eval_id))
-    write_lines([line(shown)] if format_name == "json" else detail_lines(shown), output, definition.all_files)
+    definition = open_suite(suite, match, redacted=True, browser="required")  # every rule, whether or not it can run
+    eval_ = definition.eval(eval_id)
+    shown = [line(details(definition, eval_))] if format_name == "json" else detail_lines(definition, eval_)
+    write_lines(shown, output, definition.all_files)

@@ -4,10 +4,11 @@ import os
 from typing import NamedTuple
 
 import htmleval
+from htmleval.judge.completion import BROKEN_OFF, CUT_SHORT, FILTERED
 
 
-class Outcome(NamedTuple):
-    """`verdict` is None where the reply could not be read."""
+class GradedReply(NamedTuple):
+    """`verdict` is None where the reply could not be read, or was not whole."""
 
     passed: bool
     reason: str
@@ -29,9 +30,16 @@ def locate(suite: str | os.PathLike[str]) -> str:
     return "builtin" if suite == "builtin" else os.path.abspath(suite)
 
 
-def grade_reply(suite: htmleval.Suite, eval_id: str, reply: str) -> Outcome:
+def grade_reply(suite: htmleval.Suite, eval_id: str, reply: str, stop_reason: str | None = None) -> GradedReply:
+    """`stop_reason` is why the model stopped, in the harness's words. Only a whole reply is graded, as in a trial."""
+    if stop_reason in CUT_SHORT:
+        return GradedReply(False, "the reply reached its length limit")
+    if stop_reason == "content_filter":
+        return GradedReply(False, FILTERED)
+    if stop_reason in BROKEN_OFF:
+        raise htmleval.HtmlevalError(f"htmleval reached no verdict: the server broke off its reply ({stop_reason})")
     try:
         verdict = suite.grade_text(eval_id, reply)
     except htmleval.CandidateError as error:  # the model's fault: an oversized reply must not drop out of the count
-        return Outcome(False, str(error))
-    return Outcome(verdict.passed, htmleval.feedback(verdict), verdict)
+        return GradedReply(False, str(error))
+    return GradedReply(verdict.passed, htmleval.feedback(verdict), verdict)

@@ -15,7 +15,7 @@ from htmleval.reports.feedback import feedback
 from htmleval.suite import Suite
 from htmleval.verdict import Json
 
-MAX_BLOCKS = 3
+_MAX_BLOCKS = 3
 _WAIT_SECONDS = 2
 
 
@@ -36,12 +36,14 @@ def respond(suite: Suite, eval_id: str, candidate: str, event: Json) -> Json | N
     counter = _counter(str(event.get("session_id")), eval_id, candidate)
     try:
         verdict = suite.grade(eval_id, candidate)
-        status, reason = verdict.status, feedback(verdict)
+        status, reason, is_whole = verdict.status, feedback(verdict), not verdict.left_out
     except CandidateError as error:  # a missing or unreadable answer is the agent's to put right
-        status, reason = "fail", many_lines(str(error))[:2000]
+        status, reason, is_whole = "fail", many_lines(str(error))[:2000], True
     if status != "fail":
         _store(counter, 0)
-        return None if status == "pass" else {"systemMessage": f"htmleval reached no verdict:\n{reason}"}
+        if status == "pass":
+            return None if is_whole else {"systemMessage": f"htmleval checked only part of the work:\n{reason}"}
+        return {"systemMessage": f"htmleval reached no verdict:\n{reason}"}
     if _may_block(counter, event.get("stop_hook_active")):
         return {"decision": "block", "reason": f"Your work does not pass yet. Fix this, then finish.\n{reason}"}
     return {"systemMessage": f"htmleval still rejects the work, and has stopped sending the agent back:\n{reason}"}
@@ -52,11 +54,11 @@ def _may_block(counter: Path, continuing: object) -> bool:
         blocks = int(counter.read_text(encoding="ascii"))
     except (OSError, ValueError):
         blocks = 0
-    if blocks > MAX_BLOCKS and not continuing:  # the agent was let go, and this is a new turn
+    if blocks > _MAX_BLOCKS and not continuing:  # the agent was let go, and this is a new turn
         blocks = 0
     if not _store(counter, blocks + 1):
         return continuing is False  # with no way to count, once a turn is all that is safe
-    return blocks < MAX_BLOCKS
+    return blocks < _MAX_BLOCKS
 
 
 def _counter(session: str, eval_id: str, candidate: str) -> Path:

@@ -30,11 +30,12 @@ def suite_scorer(suite: str) -> Scorer:
 
     async def score(state: TaskState, target: Target) -> Score:
         eval_id = str(state.metadata.get("eval", state.sample_id))
-        outcome = await asyncio.to_thread(grade_reply, loaded, eval_id, state.output.completion)
-        metadata = {**outcome.points, "verdict": outcome.verdict.to_dict()} if outcome.verdict else None
-        if not outcome.decided:
-            return Score.unscored(reason="grader_failed", explanation=outcome.reason, metadata=metadata)
+        stop_reason = state.output.stop_reason if state.output.choices else None
+        graded = await asyncio.to_thread(grade_reply, loaded, eval_id, state.output.completion, stop_reason)
+        metadata = {**graded.points, "verdict": graded.verdict.to_dict()} if graded.verdict else None
+        if not graded.decided:
+            return Score.unscored(reason="grader_failed", explanation=graded.reason, metadata=metadata)
         # Not the share of points: Inspect's pass reducers count only a value of 1, whatever the eval's threshold.
-        return Score(value=int(outcome.passed), explanation=outcome.reason, metadata=metadata)
+        return Score(value=int(graded.passed), explanation=graded.reason, metadata=metadata)
 
     return score

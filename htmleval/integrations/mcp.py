@@ -10,7 +10,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from htmleval.errors import HtmlevalError, UsageError
-from htmleval.reports.catalogue import detail_lines, details, listing_lines
+from htmleval.reports.catalogue import detail_lines, listing_lines
 from htmleval.reports.feedback import feedback
 from htmleval.suite import Definition, Suite
 from htmleval.suite.loading import read_redacted
@@ -43,7 +43,7 @@ def build_server(suite_path: Path, match: str | None, folder: Path) -> MCPServer
     def get_eval(eval: str) -> str:
         """Get an eval's prompt, its input files and the rules that an answer must keep."""
         with current_suite() as suite:
-            return "\n".join(detail_lines(details(suite, suite.eval(eval))))
+            return "\n".join(detail_lines(suite, suite.eval(eval)))
 
     # Plain strings, because the SDK would parse an optional argument that happens to be JSON.
     @server.tool(structured_output=False)

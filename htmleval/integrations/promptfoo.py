@@ -17,13 +17,14 @@ def get_assert(output: object, context: Mapping[str, Any]) -> dict[str, Any]:
         raise htmleval.UsageError("no eval is named. Set \"eval\" in the assertion's config or in the test's vars.")
     suite = htmleval.load_suite(locate(options.get("suite", "")))
     reply = output if isinstance(output, str) else "" if output is None else json.dumps(output, ensure_ascii=False)
-    outcome = grade_reply(suite, str(options["eval"]), reply)
-    if not outcome.decided:
+    stop_reason = (context.get("providerResponse") or {}).get("finishReason")
+    graded = grade_reply(suite, str(options["eval"]), reply, stop_reason)
+    if not graded.decided:
         # Raised, because not-python would turn a returned failure into a pass. promptfoo quotes only the last line.
-        raise htmleval.HtmlevalError("htmleval reached no verdict: " + outcome.reason.replace("\n", ""))
+        raise htmleval.HtmlevalError("htmleval reached no verdict: " + graded.reason.replace("\n", ""))
     return {
-        "pass": outcome.passed,
-        "score": float(outcome.passed),
-        "reason": outcome.reason,
-        "namedScores": outcome.points,
+        "pass": graded.passed,
+        "score": float(graded.passed),
+        "reason": graded.reason,
+        "namedScores": graded.points,
     }

@@ -7,14 +7,15 @@ from typing import Any
 
 import pytest
 
-from htmleval.engines.settings import Settings, choose_judge
+from htmleval.audit.expectations import proofs
 from htmleval.errors import HtmlevalError
-from htmleval.proof.expectations import proofs
+from htmleval.judge.settings import choose_judge
 from htmleval.reports import Style
 from htmleval.reports.cases import case_of
 from htmleval.reports.feedback import feedback
+from htmleval.rules.settings import Settings
 from htmleval.suite import Suite, load_suite, read_suite
-from htmleval.suite.finding import find_suite
+from htmleval.suite.finding import SUITE_NAMES, find_suite
 from htmleval.verdict import Record, Verdict
 
 __all__ = ["assert_passes"]
@@ -55,7 +56,7 @@ def htmleval_suite(pytestconfig: pytest.Config) -> Suite:
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     named = _named_suite(parent.config)
-    if file_path == named or (file_path.name == "prompts.json" and (not named or parent.session.isinitpath(file_path))):
+    if file_path == named or (file_path.name in SUITE_NAMES and (not named or parent.session.isinitpath(file_path))):
         return _SuiteFile.from_parent(parent, path=file_path)
     return None
 

@@ -36,12 +36,13 @@ class SuiteTask(vf.Task[SuiteData]):
     @vf.reward
     async def passed(self, trace: vf.Trace) -> float:
         suite = await asyncio.to_thread(_load, self.data.suite)
-        outcome = await asyncio.to_thread(grade_reply, suite, self.data.id, trace.last_reply)
-        trace.info["htmleval"] = {"feedback": outcome.reason, "verdict": outcome.verdict and outcome.verdict.to_dict()}
-        if not outcome.decided:  # a reward of 0 would teach the model something that nobody found
-            raise htmleval.HtmlevalError(f"htmleval reached no verdict:\n{outcome.reason}")
-        trace.record_metrics(outcome.points)
-        return float(outcome.passed)
+        stop_reason = "length" if trace.is_truncated else None
+        graded = await asyncio.to_thread(grade_reply, suite, self.data.id, trace.last_reply, stop_reason)
+        trace.info["htmleval"] = {"feedback": graded.reason, "verdict": graded.verdict and graded.verdict.to_dict()}
+        if not graded.decided:  # a reward of 0 would teach the model something that nobody found
+            raise htmleval.HtmlevalError(f"htmleval reached no verdict:\n{graded.reason}")
+        trace.record_metrics(graded.points)
+        return float(graded.passed)
 
 
 class SuiteTaskset(vf.Taskset[SuiteTask, SuiteConfig]):

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from htmleval.verdict import Json, Record
+from htmleval.verdict import Record, Verdict
+
+if TYPE_CHECKING:
+    from htmleval.results.sources import CandidateSource
 
 FORMATS = {
     "text": "text",
@@ -22,7 +25,7 @@ class Style(NamedTuple):
     explain: bool = False
     base: str = ""  # the folder that file names are relative to, seen from the working folder
     suite_file: str = "prompts.json"
-    exhibit: Callable[[Json], Json | None] = lambda _: None  # the source behind a verdict
+    source_of: "Callable[[Verdict], CandidateSource | None]" = lambda _: None
 
 
 def render(format_name: str, records: Iterable[Record], style: Style) -> Iterator[str]:

@@ -9,12 +9,21 @@ from htmleval.reports.escaping import many_lines
 from htmleval.reports.text import record_lines
 from htmleval.verdict import Evidence, Expectation, Problem, Record, RuleResult, Skip, SourceCheck, Verdict
 
+# What htmleval itself asks for, beside the suite's rules.
+_OWN_RULES = {
+    "fixture": "A fixture is a wrong answer, so the suite must reject it.",
+    "skip": "Under --strict, every eval needs a reference that gets a verdict.",
+    "unreadable": "A candidate must be a file or a folder that can be read.",
+}
+
 
 class Complaint(NamedTuple):
     rule: str
     status: str
     message: str
     place: Evidence  # its file is relative to the working folder
+    description: str | None = None  # of the rule, as is the hint
+    hint: str | None = None
 
 
 class Case(NamedTuple):
@@ -33,7 +42,7 @@ def case_of(record: Record, style: Style) -> Case:
     details = "\n".join(record_lines(record, Style()))
 
     def whole_file(rule: str, status: str, message: str, file: str) -> list[Complaint]:
-        return [Complaint(rule, status, message, Evidence(_join(style.base, file), None, None, ""))]
+        return [Complaint(rule, status, message, Evidence(_join(style.base, file), None, None, ""), _OWN_RULES[rule])]
 
     match record:
         case Verdict():
@@ -62,7 +71,8 @@ def _complaints(rules: tuple[RuleResult, ...], candidate: str, style: Style) -> 
         for place in rule.evidence or [Evidence(candidate, None, None, "")]:
             inside = place.file if place.file != candidate and place.line else ""  # a file of a folder
             file = _join(style.base, candidate, inside)
-            yield Complaint(rule.id, rule.status, message, Evidence(file, place.line, place.column, place.excerpt))
+            moved = Evidence(file, place.line, place.column, place.excerpt)
+            yield Complaint(rule.id, rule.status, message, moved, rule.description, rule.hint)
 
 
 def _join(*parts: str) -> str:

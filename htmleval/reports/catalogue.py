@@ -2,41 +2,59 @@
 
 from collections.abc import Iterator
 
-from htmleval.grading import Eval
+from htmleval.grading.eval import Eval
 from htmleval.reports.escaping import lines, one_line
+from htmleval.rules import Rule
+from htmleval.rules.base import PenaltyPerFinding
 from htmleval.suite import Definition
-from htmleval.suite.model import input_text
+from htmleval.suite.definition import input_text
 from htmleval.verdict import Json, json_line
 
 
-def dataset_row(suite: Definition, entry: Eval) -> Json:
-    inputs = [{"file": suite.label(path), "content": input_text(path)} for path in entry.inputs]
-    return json_line("eval", id=entry.id, eval=entry.id, prompt=entry.prompt, tags=entry.tags, inputs=inputs)
+def dataset_row(suite: Definition, eval_: Eval) -> Json:
+    inputs = [{"file": suite.label(path), "content": input_text(path)} for path in eval_.inputs]
+    return json_line("eval", id=eval_.id, eval=eval_.id, prompt=eval_.prompt, tags=eval_.tags, inputs=inputs)
 
 
-def details(suite: Definition, entry: Eval) -> Json:
-    rules = [{"id": rule.id, **rule.spec, "wants": rule.check.wants} for rule in entry.rules]
-    return dataset_row(suite, entry) | {"rules": rules}
+def details(suite: Definition, eval_: Eval) -> Json:
+    rules = [{"id": rule.id, **rule.written, "wants": rule.wants} for rule in eval_.rules]
+    return dataset_row(suite, eval_) | {"rules": rules}
 
 
 def listing_lines(evals: list[Eval]) -> Iterator[str]:
-    width = max(len(entry.id) for entry in evals)
-    for entry in evals:
-        prompt = " ".join(entry.prompt.split())
-        yield one_line(f"{entry.id:<{width}}  {prompt if len(prompt) <= 80 else prompt[:77] + '...'}")
+    width = max(len(eval_.id) for eval_ in evals)
+    for eval_ in evals:
+        prompt = " ".join(eval_.prompt.split())
+        yield one_line(f"{eval_.id:<{width}}  {prompt if len(prompt) <= 80 else prompt[:77] + '...'}")
 
 
-def detail_lines(shown: Json) -> Iterator[str]:
-    yield one_line(shown["id"] + (f"  [{', '.join(shown['tags'])}]" if shown["tags"] else ""))
-    yield from ("", "Prompt:", *(f"  {line}".rstrip() for line in lines(shown["prompt"])))
-    for given in shown["inputs"]:
-        yield from ("", f"Input {one_line(given['file'])}:")
-        yield from (f"  | {line}".rstrip() for line in lines((given["content"] or "(not text)").rstrip()))
+def detail_lines(suite: Definition, eval_: Eval) -> Iterator[str]:
+    yield one_line(eval_.id + (f"  [{', '.join(eval_.tags)}]" if eval_.tags else ""))
+    yield from ("", "Prompt:", *(f"  {line}".rstrip() for line in lines(eval_.prompt)))
+    for path in eval_.inputs:
+        yield from ("", f"Input {one_line(suite.label(path))}:")
+        yield from (f"  | {line}".rstrip() for line in lines((input_text(path) or "(not text)").rstrip()))
     yield from ("", "Rules:")
-    for rule in shown["rules"]:
-        terms = "; ".join(f"{key}: {rule[key]}" for key in ("files", "per", "points", "penalty") if key in rule)
-        yield one_line(f"  - {rule['id']}: {rule.get('description') or rule['wants']}" + (terms and f" ({terms})"))
-        if rule.get("description"):
-            yield one_line(f"    check: {rule['wants']}")
-        if rule.get("hint"):
-            yield one_line(f"    hint: {rule['hint']}")
+    for rule in eval_.rules:
+        yield from _rule_lines(rule)
+
+
+def _penalty(rule: Rule) -> object:
+    penalty = rule.terms.penalty
+    return f"{penalty.each} each, up to {penalty.max}" if isinstance(penalty, PenaltyPerFinding) else penalty
+
+
+def _rule_lines(rule: Rule) -> Iterator[str]:
+    terms = rule.terms
+    given = {
+        "files": ", ".join(terms.files) or None,
+        "per": terms.per,
+        "points": terms.points,
+        "penalty": _penalty(rule),
+    }
+    shown = "; ".join(f"{key}: {value}" for key, value in given.items() if value is not None)
+    yield one_line(f"  - {rule.id}: {terms.description or rule.wants}" + (shown and f" ({shown})"))
+    if terms.description:
+        yield one_line(f"    check: {rule.wants}")
+    if terms.hint:
+        yield one_line(f"    hint: {terms.hint}")

@@ -12,7 +12,7 @@ from htmleval.verdict import Record
 def render(records: Iterable[Record], style: Style) -> Iterator[str]:
     for case in (case_of(record, style) for record in records):
         yield header(case.status, case.group, case.name, Style()) + "\n"
-        for rule, _, message, place in case.complaints:
+        for rule, _, message, place, *_ in case.complaints:
             given = {"file": place.file, "line": place.line, "col": place.column, "title": f"{case.group}: {rule}"}
             properties = ",".join(f"{name}={_property(str(value))}" for name, value in given.items() if value)
             text = "%0A".join(_data(part) for part in (message, place.excerpt) if part)

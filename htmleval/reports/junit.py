@@ -18,7 +18,9 @@ def render(records: Iterable[Record], style: Style) -> Iterator[str]:
     for record in records:
         case = case_of(record, style)
         groups.setdefault(case.group, []).append(case)
-    root = etree.Element("testsuites", name="htmleval", attrib=_counts([c for group in groups.values() for c in group]))
+    totals = _counts([case for cases in groups.values() for case in cases])
+    del totals["skipped"]  # Jenkins's schema has it on a suite only
+    root = etree.Element("testsuites", name="htmleval", attrib=totals)
     for name, cases in groups.items():
         suite = etree.SubElement(root, "testsuite", name=one_line(name), attrib=_counts(cases))
         for case in cases:

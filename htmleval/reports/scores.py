@@ -16,11 +16,22 @@ def headline(verdict: Verdict) -> str:
     return text + (f": {verdict.band}" if verdict.band else "")
 
 
+def number(value: float) -> str:
+    """With every digit that a suite's author would write, and no exponent."""
+    return f"{value:,.8f}".rstrip("0").removesuffix(".")
+
+
+def is_gate(rule: RuleResult) -> bool:
+    if rule.max_points or rule.penalty is not None or rule.advisory:
+        return False
+    return all(rating.points is None for rating in rule.ratings)  # older stored results have no `advisory`
+
+
 def points(rule: RuleResult) -> str:
     parts = [f"{rule.points:g}/{rule.max_points:g}"] if rule.max_points else []
     if rule.charged or (rule.penalty is not None and not parts):
         parts.append(f"{-rule.charged:g}" if rule.charged else "0")
-    return " ".join(parts) or "gate"
+    return " ".join(parts) or ("gate" if is_gate(rule) else "no points")
 
 
 def grouped(verdict: Verdict) -> Iterator[tuple[str | None, str, list[RuleResult]]]:

@@ -1,6 +1,5 @@
 """Plain-text tables."""
 
-import io
 from collections.abc import Collection, Iterable, Sequence
 
 from htmleval.reports.escaping import one_line
@@ -14,17 +13,15 @@ def percent(share: float | None) -> str:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], left: Collection[int] = (0,)) -> str:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+    """The columns numbered in `left` are aligned to the left, and the others to the right."""
+    from rich.cells import cell_len  # a Chinese character takes two columns of a terminal
 
-    underlined = box.Box("    \n    \n -  \n    \n    \n    \n    \n    \n", ascii=True)
-    grid = Table(box=underlined, show_edge=False, pad_edge=False)
-    for index, heading in enumerate(headings):
-        grid.add_column(Text(one_line(heading)), justify="left" if index in left else "right")
-    for row in rows:
-        grid.add_row(*(Text(one_line(cell)) for cell in row))  # as Text, so that [brackets] are not markup
-    written = io.StringIO()
-    Console(file=written, width=1000, color_system=None).print(grid)
-    return "\n".join(line.rstrip() for line in written.getvalue().splitlines())
+    head, *body = [[one_line(cell) for cell in row] for row in (headings, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(head, *body, strict=True)]
+
+    def line(cells: Sequence[str]) -> str:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(cells, widths, strict=True)]
+        padded = [cell + gaps[index] if index in left else gaps[index] + cell for index, cell in enumerate(cells)]
+        return "   ".join(padded).rstrip()
+
+    return "\n".join(map(line, [head, ["-" * width for width in widths], *body]))

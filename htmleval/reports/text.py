@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from htmleval.artifact import Artifact
 from htmleval.reports import Style
@@ -19,9 +20,23 @@ def header(status: str, name: str, subject: str, style: Style) -> str:
     return f"{paint(f'[{status.upper()}]', status, style)} {one_line(name)}  ({one_line(subject)})"
 
 
+def verdict_header(verdict: Verdict, style: Style) -> str:
+    """A pass without the browser's rules must not look like a whole one, even to a reader of first lines."""
+    title = header(verdict.status, verdict.eval, verdict.candidate, style)
+    return f"{title}  {one_line(verdict.notes[0])}" if verdict.left_out else title
+
+
+def other_notes(verdict: Verdict) -> tuple[str, ...]:
+    """Those that are not in the header. Where no rule was run, the first says why."""
+    return verdict.notes[1:] if verdict.left_out else verdict.notes
+
+
 def render(records: Iterable[Record], style: Style) -> Iterator[str]:
     tally: Counter[str] = Counter()
+    without_browser = None
     for record in records:
+        if isinstance(record, Expectation) and record.verdict.left_out:
+            without_browser = record.verdict.notes[0]
         if shown := "".join(line + "\n" for line in record_lines(record, style)):
             yield shown
         if isinstance(record, Expectation) and record.status == "pass":
@@ -32,23 +47,25 @@ def render(records: Iterable[Record], style: Style) -> Iterator[str]:
             tally[{"pass": "source checks held", "fail": "failed"}.get(record.status, "could not be checked")] += 1
     if tally:
         yield "\n" + ", ".join(f"{what}: {count}" for what, count in tally.items()).capitalize() + "\n"
+    if without_browser:
+        yield f"note: {one_line(without_browser)}\n"
 
 
 def record_lines(record: Record, style: Style) -> Iterator[str]:
     match record:
         case Verdict():
-            yield header(record.status, record.eval, record.candidate, style)
-            yield from verdict_lines(record, style)
+            yield verdict_header(record, style)
+            yield from _verdict_lines(record, style)
         case Expectation(verdict, expected, status, reason):
             title = header(status, verdict.eval, verdict.candidate, style)
             if expected == "fail" and status == "pass":
                 yield f"{title} rejected, as it should be"
                 return
-            yield title
+            yield f"{title} without its browser rules" if verdict.left_out else title
             if reason:
                 yield f"  - {one_line(reason)}"
             if status != "pass":
-                yield from verdict_lines(verdict, style)
+                yield from _verdict_lines(verdict, style)
         case Skip(eval_id, reason, status):
             yield header("skip" if status == "pass" else status, eval_id, reason, style)
         case SourceCheck(file, result):
@@ -59,37 +76,47 @@ def record_lines(record: Record, style: Style) -> Iterator[str]:
             pass  # the command line prints these on stderr
 
 
-def verdict_lines(verdict: Verdict, style: Style) -> Iterator[str]:
+def _verdict_lines(verdict: Verdict, style: Style) -> Iterator[str]:
     if verdict._is_scored:
         from htmleval.reports.scores import score_lines
 
         yield from (f"  {line}".rstrip() for line in score_lines(verdict))
-    for rule in verdict.rules:
-        if rule.status != "pass" and rule.message not in verdict.notes:
+    for rule in () if verdict._rejection else with_errors_merged(verdict.rules):
+        if rule.status != "pass":
             yield from rule_lines(rule)
-        elif style.explain and rule.status == "pass":
+        elif style.explain:
             yield from rule_lines(rule, "+")
-    for note in verdict.notes:
-        is_rejection = any(rule.message == note for rule in verdict.rules)
-        yield f"  {'-' if is_rejection else 'note:'} {one_line(note)}"
+    for index, note in enumerate(other_notes(verdict)):
+        is_rejection = verdict._rejection and index == 0
+        yield f"  - {one_line(note)}" if is_rejection else f"  note: {one_line(note)}"
+
+
+def with_errors_merged(rules: Iterable[RuleResult]) -> list[RuleResult]:
+    """One cause, such as a missing browser, can stop many rules. It is then shown once, with all their ids."""
+    merged: dict[object, RuleResult] = {}
+    for rule in rules:
+        key = (rule.message, rule.evidence) if rule.status == "error" else rule.id
+        if first := merged.get(key):
+            merged[key] = replace(first, id=f"{first.id}, {rule.id}", description=None, hint=None)
+        else:
+            merged[key] = rule
+    return list(merged.values())
 
 
 def rule_lines(rule: RuleResult, mark: str = "-", *, always_id: bool = False) -> Iterator[str]:
-    message = rule.message
-    for place in rule.evidence[:1]:
-        message = message.replace(f" ({place.note}, line {place.line})", "")  # it follows, on a line of its own
-    kind, _, subject = rule.id.partition(":")
-    names_itself = not always_id and subject and subject in message and kind in message
-    yield f"  {mark} {one_line(message)}" + ("" if names_itself else f"  [{one_line(rule.id)}]")
+    message, shows_id = rule._headline or rule.message, always_id or not rule._spells_id
+    yield f"  {mark} {one_line(message)}" + (f"  [{one_line(rule.id)}]" if shows_id else "")
     for place in rule.evidence:
-        yield from evidence_lines(place)
+        yield from _evidence_lines(place)
+    if rule.unlisted and rule.status != "pass":
+        yield f"    and {rule.unlisted} more: --explain lists them all"
     if rule.description:
         yield f"    rule: {one_line(rule.description)}"
     if rule.hint and rule.status != "pass":
         yield f"    hint: {one_line(rule.hint)}"
 
 
-def evidence_lines(place: Evidence) -> Iterator[str]:
+def _evidence_lines(place: Evidence) -> Iterator[str]:
     excerpt = lines(place.excerpt) if place.excerpt else []
     first = one_line(place.note) if place.note else excerpt.pop() if len(excerpt) == 1 else ""
     yield f"    {one_line(place.place)}  {first}".rstrip()

@@ -1,172 +1,208 @@
-"""The interface that every rule kind implements.
+"""The interface that every rule kind implements, and the rule that holds one."""
 
-A kind is a module with `build(spec, setup) -> Check`. Building happens when the suite loads and raises
-RuleError for a rule that cannot work; `Check.run(artifact, context)` then gives an Outcome.
-"""
-
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, field
-from itertools import chain
+from collections.abc import Iterator
+from dataclasses import field
+from enum import Flag, auto
 from pathlib import Path
-from types import ModuleType
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple
 
-from htmleval.artifact import Artifact, Document, globs
-from htmleval.artifact.decoding import read_text
-from htmleval.artifact.tree import Tree
-from htmleval.engines.settings import Settings
-from htmleval.errors import CandidateError
+from htmleval.artifact import Artifact
+from htmleval.artifact.html.tree import Tree
+from htmleval.frozen import frozen
 from htmleval.lazy import cached_property
-from htmleval.verdict import Evidence, Rating, Status
+from htmleval.options import Keywords, Natural, Points, Strings, option, options, to_json
+from htmleval.rules.context import Context, Setup
+from htmleval.rules.outcome import Outcome
+from htmleval.verdict import Json
 
-Spec = Mapping[str, Any]
+if TYPE_CHECKING:
+    from htmleval.judge.criterion import Criterion
+    from htmleval.rules.rendering import Rendering
+
+Reads = Literal["text", "pages", "any file", "nothing"]
 
 
-class RuleError(Exception):
-    """A rule that is well-formed but cannot work. The message gives the cause and the remedy."""
+class Need(Flag):
+    """What a rule cannot do without."""
+
+    NOTHING = 0
+    MARKUP = auto()  # a reply must hold a page
+    BROWSER = auto()
+    ROLES = auto()  # where it is rendered, the browser's accessibility tree, which is slow to read
+    SHELL = auto()  # it runs commands, and through them the candidate's code
+    JUDGE = auto()  # a model or a person rates
+    SUITE_FOLDER = auto()  # it runs the suite's own code, which may read any file beside the suite
 
 
-class Outcome(NamedTuple):
-    """`evidence` is read only where it is wanted, so a generator keeps a pass cheap.
+class Clues(NamedTuple):
+    """What a cheat could learn from reading a rule. The audit builds its attacks from these."""
 
-    "unmatched" is a failure for want of files to read: it costs no penalty, and `not` does not reverse it.
+    literals: tuple[str, ...] = ()  # the strings that a substring grader would look for
+    classes: tuple[str, ...] = ()
+    attributes: tuple[tuple[str, str], ...] = ()
+    phrases: tuple[str, ...] = ()
+
+
+@options
+class Kind:
+    """One way to check an artifact. Each module of `kinds/` has a subclass, whose fields are the kind's options.
+
+    The first required option has the key that names the kind, and the module has that name too.
     """
 
-    status: Status | Literal["unmatched"]
-    message: str = ""
-    evidence: Iterable[Evidence] = ()
-    points: float | None = None  # of the level that was chosen
-    ratings: tuple[Rating, ...] = ()
-    lacks_files: bool = False  # a rule inside this one is unmatched
+    reads: ClassVar[Reads] = "text"  # where the artifact has none of these, the rule is unmatched
+    can_be_rendered: ClassVar[bool] = False  # whether "rendered": true may turn it on the live DOM
+    spells_its_id: ClassVar[bool] = False  # as "missing text: Hello" does for the default id, text:Hello
+    is_negation: ClassVar[bool] = False  # it holds when its children, or its clues, are absent
 
-
-def held(evidence: Iterable[Evidence] = ()) -> Outcome:
-    return Outcome("pass", "", evidence)
-
-
-def failed(message: str, evidence: Iterable[Evidence] = ()) -> Outcome:
-    return Outcome("fail", message, evidence)
-
-
-# The first of these that any child has is the result.
-_PRECEDENCE = {
-    "all": ("fail", "unmatched", "error", "pending", "pass"),
-    "any": ("pass", "error", "pending", "fail", "unmatched"),
-}
-
-
-def combine(kind: str, outcomes: Sequence[Outcome]) -> Outcome:
-    leader = min(outcomes, key=lambda outcome: _PRECEDENCE[kind].index(outcome.status))
-    deciding = [outcome for outcome in outcomes if outcome.status == leader.status]
-    messages = list(dict.fromkeys(outcome.message for outcome in deciding if outcome.message))
-    lead = "no alternative holds: " if kind == "any" and leader.status == "fail" and len(messages) > 1 else ""
-    evidence = chain.from_iterable([outcome.evidence for outcome in deciding])
-    ratings = tuple(rating for outcome in outcomes for rating in outcome.ratings)
-    lacks_files = any(outcome.status == "unmatched" or outcome.lacks_files for outcome in outcomes)
-    return Outcome(leader.status, lead + "; ".join(messages[:5]), evidence, ratings=ratings, lacks_files=lacks_files)
-
-
-@dataclass
-class Context:
-    """What the rules of one grading share."""
-
-    eval_id: str = ""
-    settings: Settings = field(default_factory=Settings)
-    notes: list[str] = field(default_factory=list)
-    cleanup: ExitStack = field(default_factory=ExitStack)
-    rendered: dict[tuple[str, str], Document] = field(default_factory=dict)  # by file and browser options
-    scratch: Path | None = None  # the copy that commands run in
-
-
-class Check(NamedTuple):
-    run: Callable[[Artifact, Context], Outcome]
-    wants: str  # what must be so, for people: "has component kit-card"
-    needs_markup: bool = False
-    children: tuple["Rule", ...] = ()
-    reads: Literal["text", "pages", "any file", "nothing"] = "text"  # where there is none, the rule is unmatched
-    level_points: tuple[float, ...] = ()
-
-
-def _no_library(rule_id: str) -> "Rule":
-    raise RuleError(f'no rule "{rule_id}" in the library.')
-
-
-@dataclass(frozen=True)
-class Setup:
-    """What a kind may ask of the suite while it builds a rule."""
-
-    root: Path
-    path: Path = Path()  # of the suite file
-    validated: bool = False  # this very suite loaded before, so slow checks of its text can be skipped
-    assets: tuple[Path, ...] = ()
-    suggest_source_match: bool = False
-    library: Callable[[str], "Rule"] = _no_library
-    files: dict[Path, str] = field(default_factory=dict)  # what rules have read: it is part of the suite
-    modules: dict[Path, ModuleType] = field(default_factory=dict)
+    setup: Setup = field()
+    rule_id: str = field()
 
     @property
-    def own_files(self) -> list[Path]:
-        """The files that spell out rules."""
-        return [self.path, *self.modules]
+    def wants(self) -> str:
+        """What must be so, for people: "has component kit-card"."""
+        raise NotImplementedError
 
-    def read(self, path: Path) -> str:
-        if path not in self.files:
-            try:
-                self.files[path] = read_text(path)
-            except CandidateError as error:
-                raise RuleError(str(error)) from None
-        return self.files[path]
+    def check(self, artifact: Artifact, context: Context) -> Outcome:
+        """Raises CheckError when the check cannot run."""
+        raise NotImplementedError
+
+    def validate(self) -> None:
+        """Runs whenever the suite loads. It reads the files that the rule names. Raises RuleError for a bad rule."""
+
+    def validate_once(self) -> None:
+        """For slow checks. It is skipped until the suite, or a file that its rules read, changes."""
+
+    @property
+    def needs(self) -> Need:
+        return Need.NOTHING
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What is allowed, but probably not meant."""
+        return ()
+
+    @property
+    def children(self) -> tuple["Rule", ...]:
+        return ()
+
+    @property
+    def criterion(self) -> "Criterion | None":
+        """What a judge or a person is asked, if anything."""
+        return None
+
+    @property
+    def suite_files(self) -> tuple[Path, ...]:
+        """The files of the suite that it has read."""
+        return ()
+
+    @property
+    def commands(self) -> tuple[str, ...]:
+        """The shell commands that it runs."""
+        return ()
+
+    @property
+    def uses_hidden_files(self) -> bool:
+        """Whether it reaches for files that an agent may not see, and so cannot be part of a self-check."""
+        return False
+
+    @property
+    def clues(self) -> Clues:
+        return Clues()
+
+    def on_source(self) -> "Kind":
+        """The same demand as a substring grader makes it, for `--match source`."""
+        return self
 
 
-@dataclass(frozen=True)
+@options
+class PenaltyPerFinding:
+    """A penalty that grows with the number of faults."""
+
+    each: Points = option("Lost for each finding.")
+    max: Points = option("The most that can be lost.")
+
+
+@options
+class Terms:
+    """The options that a rule of any kind takes."""
+
+    id: str | None = option("Its name in results and in breaks.", default=None)
+    description: str | None = option("What the rule asks for.", default=None)
+    hint: str | None = option("How to fix a failure.", default=None)
+    secret: bool | None = option("Never shown to an agent.", default=None)
+    files: Strings = option("Globs for the files that it reads. Its children inherit them.", default=())
+    changed: bool | None = option("Only the files that the agent added or changed count.", default=None)
+    per: Literal["someFile", "everyFile"] | None = option("Judge the whole rule file by file.", default=None)
+    group: str | None = option("The subtotal that it counts towards.", default=None)
+    points: Points | None = option("Earned by holding.", default=None)
+    penalty: Points | PenaltyPerFinding | None = option("Lost by failing.", default=None)
+    max_findings: Natural | Literal["all"] | None = option(
+        "How many places a result lists. The default is 10.", default=None
+    )
+
+
+@frozen
 class Rule:
     id: str
-    kind: str
-    spec: Spec
-    check: Check
-    files: tuple[str, ...] = ()
+    kind: Kind
+    terms: Terms
+    written: Json  # as the suite has it
+    rendering: "Rendering | None" = None  # set where it judges the live DOM
+
+    @property
+    def wants(self) -> str:
+        return f"{self.kind.wants}, once rendered" if self.rendering else self.kind.wants
+
+    @cached_property
+    def needs(self) -> Need:
+        """With those of the rules inside it. Whether their markup is needed is for the kind to say."""
+        needs = self.kind.needs | (Need.MARKUP | Need.BROWSER if self.rendering else Need.NOTHING)
+        for child in self.kind.children:
+            needs |= child.needs & ~Need.MARKUP
+        return needs
+
+    @cached_property
+    def level_points(self) -> tuple[float, ...]:
+        """What each level earns, for a rule that is rated in levels."""
+        criterion = self.kind.criterion
+        return tuple(level.points for level in criterion.levels) if criterion else ()
 
     @cached_property
     def max_points(self) -> float:
-        return max(self.check.level_points, default=self.spec.get("points", 0))  # type: ignore[no-any-return,unused-ignore]
+        return max(self.level_points, default=self.terms.points or 0)
+
+    @property
+    def max_penalty(self) -> float | None:
+        penalty = self.terms.penalty
+        return penalty.max if isinstance(penalty, PenaltyPerFinding) else penalty
 
     @cached_property
     def is_gate(self) -> bool:
-        return not (self.check.level_points or "points" in self.spec or "penalty" in self.spec)
+        return not self.level_points and self.terms.points is None and self.terms.penalty is None
 
     @property
     def is_secret(self) -> bool:
-        return bool(self.spec.get("secret"))
-
-    @property
-    def needs_browser(self) -> bool:
-        return any(rule.kind in ("axe", "steps") or rule.spec.get("rendered") for rule in self.family())
+        return bool(self.terms.secret)
 
     def family(self) -> Iterator["Rule"]:
         """This rule and all the rules inside it."""
         yield self
-        for child in self.check.children:
+        for child in self.kind.children:
             yield from child.family()
+
+    def to_json(self) -> Json:
+        """With the library's rules written in place, so that it stands alone."""
+        rendering = to_json(self.rendering) if self.rendering else {}
+        return {**to_json(self.kind), **rendering, **to_json(self.terms), "id": self.id}
+
+
+Rules = Annotated[tuple[Rule, ...], Keywords({"minItems": 1})]
 
 
 def trees(artifact: Artifact) -> Iterator[Tree]:
     """Where element rules look: in pages and templates, or in prose where there is nothing else."""
     for document in [d for d in artifact.documents if d.kind != "prose"] or artifact.documents:
-        if tree := document.tree:
-            yield tree
-
-
-def listed(value: Any) -> list[Any]:
-    """For keys that take one value or a list."""
-    return value if isinstance(value, list) else [] if value is None else [value]
-
-
-def check_glob(glob: str) -> str:
-    try:
-        alternatives = globs.expand(glob)
-    except ValueError as error:
-        raise RuleError(f"{error}. Use a * instead.") from None
-    if glob.startswith("/") or any(".." in segments for segments in alternatives):
-        raise RuleError(f'"{glob}" leads out of the candidate. Write it relative to the candidate\'s folder.')
-    return glob
+        for part in document.parts:
+            if tree := part.tree:
+                yield tree

@@ -1,75 +1,110 @@
-"""What `axe`, `steps` and `"rendered": true` share: opening an artifact's pages in the browser."""
+"""Opening an artifact's pages in the browser."""
 
 import hashlib
 import json
 import re
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar, cast
 
-from htmleval.artifact import Artifact, Document, Page
-from htmleval.errors import MAX_NESTING, MAX_RENDERED_NODES, CheckError, require_extra
-from htmleval.rules.base import Check, Context, Outcome, Setup, Spec
+from htmleval.apps.options import App, AppOptions
+from htmleval.artifact import Artifact
+from htmleval.browser.options import BrowserOptions
+from htmleval.errors import CheckError, require_extra
+from htmleval.rules import Context, Kind, Outcome, Setup
+from htmleval.verdict import Screenshot
 
 if TYPE_CHECKING:
-    from htmleval.engines.browser.tab import Tab
+    from htmleval.apps.launching import Launcher
+    from htmleval.browser.tab import Tab
+    from htmleval.browser.visit_record import VisitRecord
 
 T = TypeVar("T")
 NO_PAGE = Outcome("unmatched", "there is no page to open in the browser")
-_LOOK = ("viewport", "colorScheme", "reducedMotion")
+_NOTHING_REACHED = 'no page was changed, nor any file that a page loads. To open a page regardless, name it in "files"'
 
 
-def pages(artifact: Artifact) -> dict[str, Page]:
-    found = {name: artifact.load(name) for name in artifact.scope if not (artifact.is_folder and name.endswith(".svg"))}
-    return {name: getattr(page, "original", page) for name, page in found.items() if isinstance(page, Page)}
+def pages(artifact: Artifact, context: Context) -> list[str]:
+    """The names of what `browse` can open. An agent's changes to a workspace are met through what loads them."""
+    from htmleval.apps.hosting import page_names
+
+    candidate = context.candidate
+    if not (candidate and candidate.is_folder and candidate.changed is not None and artifact.scope == candidate.scope):
+        return page_names(artifact, context.app)
+    from htmleval.apps.dependents import with_dependents
+
+    reached = artifact.narrowed(context.once(with_dependents, lambda: with_dependents(candidate)))
+    names = page_names(reached, context.app)
+    if not names and len(reached.scope) < len(candidate.files) and context.is_first(_NOTHING_REACHED):
+        context.notes.append(_NOTHING_REACHED)
+    return names
 
 
 def browse(
-    name: str, artifact: Artifact, context: Context, spec: Spec, setup: Setup, job: Callable[["Tab"], Awaitable[T]]
+    name: str,
+    artifact: Artifact,
+    context: Context,
+    kind: Kind,
+    options: BrowserOptions,
+    job: Callable[["Tab"], Awaitable[T]],
 ) -> T:
+    """Open the page of that name for a rule, and give it to `job`. Raises AppFailure if the candidate does not run."""
+    if context.use_open_tab:
+        return cast(T, context.use_open_tab(job))
     require_extra("browser", "playwright.async_api", error=CheckError)
-    from htmleval.engines.browser.site import Site
-    from htmleval.engines.browser.tab import visit
+    from htmleval.browser.visit import SharedLoad, Visit
+
+    candidate = context.candidate or artifact
+    launcher = context.once("launcher", lambda: _launcher(candidate, context, kind.setup))
+    from htmleval.browser.visit_record import VisitRecord
+
+    record = VisitRecord()
+
+    async def job_if_started(tab: "Tab") -> T:
+        await running.check_started(tab)
+        return await job(tab)
+
+    try:
+        with launcher.blaming():
+            running = launcher.launch_once(candidate, name, context.cleanup)
+            record.notes += running.notes
+            stem = _screenshot_stem(name, artifact, context, kind.rule_id)
+            shared = context.once((SharedLoad, name, options.look), lambda: context.cleanup.enter_context(SharedLoad()))
+            return Visit(running.site, options, stem, shared).run(job_if_started, record)
+    finally:
+        _report(record, name, artifact, context, kind.rule_id)
+
+
+def _launcher(artifact: Artifact, context: Context, setup: Setup) -> "Launcher":
+    from htmleval.apps.launching import Launcher
+    from htmleval.apps.project import Shell
+    from htmleval.browser.remote import Remote
+    from htmleval.browser.site import Files
 
     folder = artifact.path if artifact.is_folder or not artifact.path else artifact.path.absolute().parent
-    site = Site(pages(artifact)[name], name, folder, setup.assets, setup.root, setup.own_files)
-    stem = None
-    if context.settings.screenshots:
-        parts = [context.eval_id, artifact.name, name, spec["id"]]
-        readable = re.sub(r"[^\w-]+", "-", f"{context.eval_id}-{name}-{spec['id']}", flags=re.ASCII)[:100]
-        stem = context.settings.screenshots / f"{readable}-{hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:6]}"
-    result, notes = visit(site, spec, stem, job)
+    files = Files(artifact.files_in_memory(), folder, setup.assets, setup.root, setup.own_files)
+    settings = context.settings
+    environment = {**settings.environment, "HTMLEVAL_SUITE_DIR": str(setup.path.parent)}
+    shell = Shell(environment, settings.confine, settings.cancelled)
+    remote = Remote(context.package_store(setup), setup.remote)
+    return Launcher(context.app or App(AppOptions(), setup.root), files, remote, shell)
+
+
+def _report(record: "VisitRecord", name: str, artifact: Artifact, context: Context, rule_id: str) -> None:
+    """Put what the visit saw into the verdict."""
+    notes = record.notes + [f"screenshot: {shot.path}" for shot in record.screenshots]
     context.notes += [f"{name}: {note}" for note in notes] if artifact.is_folder else notes
-    return result
+    context.packages.update(record.packages)
+    context.screenshots += [
+        Screenshot(str(shot.path.absolute()), rule_id, name, shot.moment) for shot in record.screenshots
+    ]
 
 
-def rendered(check: Check, spec: Spec, setup: Setup) -> Check:
-    """The same check, on the live DOM."""
-    look = json.dumps([spec.get(option) for option in _LOOK])
-
-    def run(artifact: Artifact, context: Context) -> Outcome:
-        from htmleval.artifact.rendered import RenderedPage
-
-        live: dict[str, Document] = {}
-        for name, page in pages(artifact).items():
-            if (name, look) not in context.rendered:
-                snapshot = browse(name, artifact, context, spec, setup, _snapshot)
-                context.rendered[name, look] = RenderedPage(page, snapshot)
-            live[name] = context.rendered[name, look]
-        if not live:
-            return NO_PAGE
-        return check.run(
-            replace(artifact, scope=list(live), load=lambda name: live.get(name) or artifact.load(name)), context
-        )
-
-    return check._replace(run=run, wants=f"{check.wants}, once rendered", needs_markup=True)
-
-
-async def _snapshot(tab: "Tab") -> Any:
-    rows = json.loads(await tab.call(f"JSON.stringify(probe.snapshot({MAX_RENDERED_NODES}))"))
-    depths: list[int] = []
-    for parent, *_ in rows:
-        depths.append(depths[parent] + 1 if parent >= 0 else 1)
-    if len(rows) > MAX_RENDERED_NODES or max(depths, default=0) > MAX_NESTING + 1:
-        raise CheckError(f"the rendered page has over {MAX_RENDERED_NODES:,} nodes, or nests over {MAX_NESTING} deep")
-    return rows
+def _screenshot_stem(name: str, artifact: Artifact, context: Context, rule_id: str) -> Path | None:
+    if not context.settings.screenshots:
+        return None
+    readable = re.sub(r"[^\w-]+", "-", f"{context.eval_id}-{name}-{rule_id}", flags=re.ASCII)[:100]
+    # With the digest, as two models' answers can have the same name.
+    identity = [context.eval_id, artifact.name, artifact.digest(), name, rule_id]
+    unique = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:12]
+    return context.settings.screenshots / f"{readable}-{unique}"

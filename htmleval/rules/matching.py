@@ -1,120 +1,123 @@
-"""What `selector` and `xpath` share: filtering the matches, counting them, and saying what came close."""
+"""What `selector`, `role` and `xpath` share: filtering the matches, counting them, and saying what came close."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from htmleval.artifact import Artifact
-from htmleval.artifact.names import Names, is_hidden, is_visible
-from htmleval.artifact.reader import fold, join_parts, text_parts
-from htmleval.artifact.tree import Element, Tree, selector_problem
-from htmleval.rules.base import Check, Context, Outcome, RuleError, Spec, failed, held, trees
+from htmleval.artifact.folding import fold
+from htmleval.artifact.html.tree import Element, Tree
+from htmleval.count import Count, as_count
+from htmleval.errors import RuleError
+from htmleval.lazy import cached_property
+from htmleval.options import Natural, option, options
+from htmleval.rules import Clues, Context, Kind, Need, Outcome, failed, passed, trees
+from htmleval.rules.doubt import run_time_of
+from htmleval.rules.locating.finder import Distance, Finder, Match
+from htmleval.rules.locating.locator import Filters
+from htmleval.rules.locating.nearest import nearest
 from htmleval.rules.near_miss import misplaced, missing
 from htmleval.verdict import Evidence
 
-# Each option, with the noun and the phrase that messages use for it.
-TEXT_FILTERS = {"hasText": ("text", "with text"), "hasName": ("name", "named"), "hasLabel": ("label", "labelled")}
+if TYPE_CHECKING:
+    from htmleval.artifact.templates.selecting import Reach
 
 
-class Match(NamedTuple):
-    element: Element
-    text: str | None = None  # where an XPath picked an attribute or a text node of the element
+@options
+class Matching(Kind, Filters):
+    """A kind that finds elements, filters them and counts them."""
 
+    reads = "pages"
+    can_be_rendered = True
 
-class Count(NamedTuple):
-    least: int
-    most: int | None
+    count: Natural | Count | None = option(
+        "How many must match: a number, or min and max. The default is at least one.", default=None, minProperties=1
+    )
 
-    @classmethod
-    def of(cls, spec: Spec) -> "Count":
-        count = spec.get("count", {"min": 1})
-        result = cls(count.get("min", 0), count.get("max")) if isinstance(count, dict) else cls(count, count)
-        if result.most is not None and result.least > result.most:
+    def candidates(self, finder: Finder) -> list[Match]:
+        """Before any filter."""
+        raise NotImplementedError
+
+    @cached_property
+    def bounds(self) -> Count:
+        return as_count(self.count)
+
+    @property
+    def is_filtered(self) -> bool:
+        return self.count is not None or self.description != self.query
+
+    @property
+    def needs(self) -> Need:
+        markup = Need.MARKUP if self.bounds.min > 0 else Need.NOTHING
+        return markup | (Need.ROLES if self.asks_for_roles else Need.NOTHING)
+
+    @property
+    def wants(self) -> str:
+        return f"has {self.bounds} {self.description}"
+
+    @property
+    def clues(self) -> Clues:
+        phrases = tuple(wording.words for wording in self.wordings)
+        return Clues(literals=(self.has_text,) if self.has_text else (), phrases=phrases)
+
+    def validate(self) -> None:
+        self.check_locator()
+        if not self.bounds.allows(self.bounds.min):
             raise RuleError("The count's min is above its max, so nothing can pass. Swap them.")
-        return result
 
-    def allows(self, found: int) -> bool:
-        return self.least <= found and (self.most is None or found <= self.most)
+    def check(self, artifact: Artifact, context: Context) -> Outcome:
+        finders = list(map(Finder, trees(artifact)))
+        if run_time := run_time_of(artifact):
+            from htmleval.rules.locating import templates
 
-    def __str__(self) -> str:
-        if self.most is None:
-            return f"at least {self.least}"
-        if self.least == self.most:
-            return f"exactly {self.most}" if self.most else "no"
-        return f"{self.least} to {self.most}" if self.least else f"at most {self.most}"
+            def find(reach: "Reach") -> list[tuple[Tree, Element]]:
+                return self._kept(self._candidates(templates.finders(run_time, list(trees(artifact)), reach)))
 
-
-def check_selector(selector: str) -> str:
-    if problem := selector_problem(selector):
-        raise RuleError(f"{problem}. Write a CSS selector with no pseudo-element or live state, such as :invalid.")
-    return selector
-
-
-def element_text(tree: Tree, element: Element, *, include_hidden: bool = False) -> str:
-    if include_hidden:
-        return join_parts(text_parts(element, ()))
-    return "" if is_hidden(tree, element) else join_parts(text_parts(element, tree.hidden))
-
-
-def build_check(spec: Spec, query: str, find: Callable[[Tree], list[Match]]) -> Check:
-    count = Count.of(spec)
-    subject = query + "".join(f' {phrase} "{spec[key]}"' for key, (_, phrase) in TEXT_FILTERS.items() if key in spec)
-    if "visible" in spec:
-        subject += " that is visible" if spec["visible"] else " that is hidden"
-
-    def run(artifact: Artifact, context: Context) -> Outcome:
-        kept: list[tuple[Tree, Element]] = []
-        dropped: list[tuple[Tree, Element, str]] = []
-        for tree in trees(artifact):
-            names = tree.derived(Names)
-            for match in find(tree):
-                if objection := _objection(spec, tree, names, match):
-                    dropped.append((tree, match.element, objection))
-                else:
-                    kept.append((tree, match.element))
+            if outcome := templates.counted(run_time, find, self.bounds, self.rule_id, self.wants, context):
+                return outcome
+            finders = templates.finders(run_time, list(trees(artifact)))
+        candidates = self._candidates(finders)
+        kept = self._kept(candidates)
         places = (tree.evidence(element) for tree, element in kept)
-        if count.allows(len(kept)):
-            return held(places)
+        if self.bounds.allows(len(kept)):
+            return passed(places)
         if kept:
-            return failed(f"expected {count} {subject}, found {len(kept)}", places)
-        amount = "" if count == (1, None) else f"{count} "
-        return missing(f"missing element: {amount}{subject}", _closest(spec, artifact, dropped))
+            message = f"expected {self.bounds} {self.description}, found {len(kept)}"
+            return Outcome("fail", message, places, faults=self._faults(len(kept)))
+        return self._none_matches(artifact, candidates)
 
-    return Check(run, f"has {count} {subject}", needs_markup=count.least > 0, reads="pages")
+    def _faults(self, found: int) -> int:
+        """How many elements are lacking, or are too many."""
+        return max(self.bounds.min - found, 0 if self.bounds.max is None else found - self.bounds.max)
 
+    def _candidates(self, finders: list[Finder]) -> dict[Finder, list[Match]]:
+        return {finder: self.candidates(finder) for finder in finders}
 
-def _objection(spec: Spec, tree: Tree, names: Names, match: Match) -> str | None:
-    """Why a match does not count."""
-    for key, (noun, _) in TEXT_FILTERS.items():
-        if key not in spec:
-            continue
-        if key == "hasName":
-            whole = names.name(match.element)
-        elif key == "hasLabel":
-            whole = names.label(match.element)
-        else:
-            whole = element_text(tree, match.element, include_hidden=True) if match.text is None else fold(match.text)
-        shown = element_text(tree, match.element) if key == "hasText" and match.text is None else whole
-        found = whole if spec.get("visible") is False else "" if is_hidden(tree, match.element) else shown
-        wanted = fold(spec[key])
-        if wanted.casefold() not in found.casefold():
-            if wanted.casefold() in whole.casefold():
-                return f"that {noun} is hidden"
-            gist = whole.strip()[:60]
-            return f'found one whose {noun} is "{gist}"' if gist else f"found one with no {noun}"
-        if wanted not in found and not spec.get("ignoreCase"):
-            return f'the {noun} "{found.strip()[:60]}" differs in case'
-    if "visible" in spec and is_visible(tree, match.element) != spec["visible"]:
-        return "it is hidden" if spec["visible"] else "it is visible"
-    return None
+    def _kept(self, candidates: dict[Finder, list[Match]]) -> list[tuple[Tree, Element]]:
+        return [
+            (finder.tree, match.element)
+            for finder, matches in candidates.items()
+            for match in matches
+            if not any(finder.objections(self, match))
+        ]
 
+    def _none_matches(self, artifact: Artifact, candidates: dict[Finder, list[Match]]) -> Outcome:
+        """An element that has the wanted words says most, then those words where they do not count, then any other."""
+        amount = "" if (self.bounds.min, self.bounds.max) == (1, None) else f"{self.bounds} "
+        summary = f"missing element: {amount}{self.description}"
+        remarks = filter(None, (nearest(finder, self, matches) for finder, matches in candidates.items()))
+        remark = min(remarks, key=lambda remark: remark.distance, default=None)
+        is_close = remark is not None and remark.distance < Distance.WORDS
+        stray = [] if is_close else list(self._stray_words(artifact, even_in_text=remark is None))
+        if remark is None or stray:
+            return missing(summary, stray)
+        note = str(remark)
+        return failed(f"{summary} ({note})", [remark.finder.tree.evidence(remark.element, note=note)])
 
-def _closest(spec: Spec, artifact: Artifact, dropped: list[tuple[Tree, Element, str]]) -> Iterator[Evidence]:
-    """A match that nearly counts says most, then the wanted words in the wrong place, then any other match."""
-    yield from (tree.evidence(element, note=why) for tree, element, why in dropped if not why.startswith("found one"))
-    if written := next((spec[key] for key in TEXT_FILTERS if key in spec), None):
-        readers = [reader for document in artifact.documents if fold(written) in (reader := document.reader()).text]
-        if not readers:
-            yield from misplaced(written, artifact)
-        elif not dropped:
-            yield readers[0].evidence(readers[0].text.find(fold(written)), "the words are here, but no element matches")
-    yield from (tree.evidence(element, note=why) for tree, element, why in dropped)
+    def _stray_words(self, artifact: Artifact, *, even_in_text: bool) -> Iterator[Evidence]:
+        for _, _, words in self.wordings[:1]:
+            readers = [reader for document in artifact.documents if fold(words) in (reader := document.reader()).text]
+            if not readers:
+                yield from misplaced(words, artifact)
+            elif even_in_text:
+                offset = readers[0].text.find(fold(words))
+                yield readers[0].evidence(offset, "the words are here, but no element matches")

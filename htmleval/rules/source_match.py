@@ -1,20 +1,36 @@
-"""The four shorthand lists under `--match source`: substrings and regexes on the raw file."""
+"""A shorthand list under `--match source`: a substring of the raw file."""
+
+from dataclasses import field
 
 from htmleval.artifact import Artifact
-from htmleval.rules import pattern
-from htmleval.rules.base import Check, Context, Outcome, Setup, Spec, failed, held
+from htmleval.options import options
+from htmleval.rules import Clues, Context, Kind, Outcome, failed, passed
 
 
-def build(spec: Spec, setup: Setup) -> Check:
-    if "forbidden" in spec:
-        return pattern.build({**spec, "in": "raw"}, setup)
-    kind = next(key for key in ("component", "attribute", "text") if key in spec)
-    literal = spec[kind]
+@options
+class Substring(Kind):
+    """It has no key of its own: it stands in for a kind that looks for a literal."""
 
-    def run(artifact: Artifact, context: Context) -> Outcome:
+    spells_its_id = True
+
+    noun: str = field()
+    literal: str = field()
+    original: Kind = field()
+
+    @classmethod
+    def standing_for(cls, original: Kind, noun: str, literal: str) -> "Substring":
+        return cls(setup=original.setup, rule_id=original.rule_id, noun=noun, literal=literal, original=original)
+
+    @property
+    def wants(self) -> str:
+        return f"has {self.literal} in its source"
+
+    @property
+    def clues(self) -> Clues:
+        return self.original.clues
+
+    def check(self, artifact: Artifact, context: Context) -> Outcome:
         for document in artifact.documents:
-            if (offset := document.source.raw.find(literal)) >= 0:
-                return held(map(document.source.untouched.evidence, [offset]))
-        return failed(f"missing {kind}: {literal}")
-
-    return Check(run, f"has {literal} in its source")
+            if (offset := document.source.raw.find(self.literal)) >= 0:
+                return passed(map(document.source.untouched.evidence, [offset]))
+        return failed(f"missing {self.noun}: {self.literal}")

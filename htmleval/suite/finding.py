@@ -1,11 +1,14 @@
-"""Which suite file is meant."""
+"""Which suite file is meant, and which folder its paths start from."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from htmleval.errors import SuiteError
 
-_NAMES = ("prompts.json", "evals/prompts.json")
+SUITE_NAMES = ("prompts.json", "prompts.yaml", "prompts.yml")
+_PLACES = [folder + name for name in SUITE_NAMES for folder in ("", "evals/")]
 
 
 def builtin_path() -> Path:
@@ -31,4 +34,34 @@ def find_suite(given: str | os.PathLike[str] | None) -> Path | None:
 
 
 def _suite_in(folder: Path) -> Path | None:
-    return next((folder / name for name in _NAMES if os.path.lexists(folder / name)), None)
+    return next((folder / name for name in _PLACES if os.path.lexists(folder / name)), None)
+
+
+def choose_root(data: dict[str, Any], folder: Path) -> Path:
+    """`root`, else the suite's folder, else its parent where the files are found only there."""
+    if isinstance(data.get("root"), str):
+        return Path(os.path.normpath(folder / data["root"]))
+    names = [name for name in _file_names(data) if isinstance(name, str) and not os.path.isabs(name)]
+
+    def found_in(base: Path) -> int:
+        return sum(os.path.exists(base / name) for name in names)
+
+    here = found_in(folder)
+    return folder.parent if here < len(names) and found_in(folder.parent) > here else folder
+
+
+def _file_names(data: dict[str, Any]) -> Iterator[Any]:
+    """The suite may be malformed, since its root is needed to report its faults."""
+    yield from _listed(data.get("assets"))
+    yield from data["remote"].values() if isinstance(data.get("remote"), dict) else ()
+    for owner in [data, *_listed(data.get("evals"))]:
+        if isinstance(owner, dict) and isinstance(app := owner.get("app"), dict):
+            yield from (app.get("project"), app.get("wrapper"))
+    for owner in [*_listed(data.get("evals")), *_listed(data.get("sourceChecks"))]:
+        if isinstance(owner, dict):
+            for key in ("referenceFile", "inputFixture", "inputs", "fixtures", "file"):
+                yield from (item.get("file") if isinstance(item, dict) else item for item in _listed(owner.get(key)))
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]

@@ -3,37 +3,31 @@
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from htmleval.grading import Eval
-
-if TYPE_CHECKING:
-    from htmleval.suite.model import Definition
+from htmleval.grading.eval import Eval
+from htmleval.suite.definition import Definition
 
 
-def redact(suite: "Definition") -> "Definition":
+def redact(suite: Definition) -> Definition:
     return replace(
         suite,
-        evals={name: _redact_eval(entry) for name, entry in suite.evals.items()},
+        evals={name: _redact_eval(eval_) for name, eval_ in suite.evals.items()},
         library={name: rule for name, rule in suite.library.items() if not rule.is_secret},
         source_checks=(),
         is_redacted=True,
     )
 
 
-def _redact_eval(entry: Eval) -> Eval:
-    rules = tuple(rule for rule in entry.rules if not rule.is_secret)
-    spec = dict(entry.spec)
-    if entry.shape.wants_page:
-        spec["artifact"] = "html"  # a secret rule may be what decides how a reply is read
-    if len(rules) < len(entry.rules):
-        spec["partial"] = True
-    return replace(entry, rules=rules, spec=spec, references=(), fixtures=())
+def _redact_eval(eval_: Eval) -> Eval:
+    shown = eval_.without([rule for rule in eval_.rules if rule.is_secret])
+    if left_out := eval_.left_out:
+        shown = replace(shown, left_out=left_out._replace(rules=tuple(r for r in left_out.rules if not r.is_secret)))
+    return replace(shown, references=(), fixtures=())
 
 
 def may_hold_secrets(path: Path) -> bool:
     """For a suite that does not load, whose error messages could quote a secret rule."""
     try:
-        return path.is_file() and re.search(rb'"secret"\s*:', path.read_bytes().replace(b"\0", b"")) is not None
+        return path.is_file() and re.search(rb"secret[\"']?\s*:", path.read_bytes().replace(b"\0", b"")) is not None
     except OSError:
         return False

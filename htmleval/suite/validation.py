@@ -1,41 +1,25 @@
 """Checking a suite against its JSON Schema, in words that say how to fix it."""
 
-import contextlib
-import hashlib
 import json
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from htmleval.engines.storage import cache_folder
 from htmleval.errors import did_you_mean
 from htmleval.suite.problems import Fault
-from htmleval.version import __version__
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
-SCHEMA_PATH = Path(__file__).with_name("schema.json")
 _TYPES = {"array": "a list", "object": "an object", "boolean": "true or false", "integer": "a whole number"}
-
-
-def receipt(suite_hash: str, match: str) -> Path:
-    """A file that exists once this suite has loaded cleanly. It saves importing jsonschema on every start."""
-    key = hashlib.sha256(f"{__version__} {match} {suite_hash}".encode() + SCHEMA_PATH.read_bytes())
-    return cache_folder() / "valid" / key.hexdigest()
-
-
-def keep_receipt(path: Path) -> None:
-    with contextlib.suppress(OSError):  # a read-only home only costs time
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch()
 
 
 def schema_faults(data: Any) -> list[Fault]:
     from jsonschema import Draft202012Validator
 
-    validator = Draft202012Validator(json.loads(SCHEMA_PATH.read_bytes()))
+    from htmleval.suite.schema import suite_schema
+
+    validator = Draft202012Validator(suite_schema())
     lenient = isinstance(data, dict) and "schemaVersion" not in data
     return [fault for error in validator.iter_errors(data) for fault in _explain(error, lenient)]
 
@@ -70,9 +54,13 @@ def _explain(error: "ValidationError", lenient: bool) -> Iterator[Fault]:
             option = error.relative_schema_path[-2]
             kinds = ", ".join(choice["required"][0] for choice in expected)
             yield Fault((*place, option), f'"{option}" has no meaning here: it goes only with {kinds}. Remove it.')
+        case "type" if "enum" in schema:
+            pass  # the choices are listed
         case "type":
             names = [_TYPES.get(name, f"a {name}") for name in ([expected] if isinstance(expected, str) else expected)]
-            yield Fault(place, f"this must be {' or '.join(names)}, not {json.dumps(given)[:40]}.")
+            needs_quotes = "a string" in names and isinstance(given, int | float)
+            remedy = " Put quotes around it." if needs_quotes else ""
+            yield Fault(place, f"this must be {' or '.join(names)}, not {json.dumps(given)[:40]}.{remedy}")
         case "enum" | "const":
             choices = ", ".join(
                 json.dumps(choice) for choice in (expected if isinstance(expected, list) else [expected])

@@ -1,148 +1,177 @@
-"""The report's list of candidates: each one's rules, source and preview."""
+"""The page's list of candidates, and how much it shows of each."""
 
-import html
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import quote
 
-from htmleval.artifact.source import Source
-from htmleval.artifact.tree import Tree
-from htmleval.errors import CandidateError
-from htmleval.reports.html.overview import muted, text
-from htmleval.runs.store import SOURCES, Results
-from htmleval.verdict import Json
+from htmleval.reports.html.choosing import Claim, queue
+from htmleval.reports.html.listing import preview_of
+from htmleval.reports.html.pictures import Album, Picture
+from htmleval.results.combined import Combined, ReportRow
+from htmleval.results.findings import Findings
+from htmleval.results.result import Result
+from htmleval.results.sources import CandidateSource, SourceFile
+from htmleval.verdict import Expectation, Status, Verdict
 
-MOST_CANDIDATES = 500
-_SOURCE_BUDGET = 12_000_000
-_PREVIEW_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-
-Shown = tuple[Json, Json | None]  # a result, and its exhibit
-
-
-def chosen(results: Results, home: Path) -> list[Shown]:
-    """The rows whose source was kept, then others while there is room."""
-    exhibits = {item.get("row"): item for _, item in results.lines(SOURCES)}
-    kept: list[Shown] = []
-    spare: list[Shown] = []
-    for result in results.verdicts():
-        for key in ("transcript", "diff"):
-            if isinstance(result.get(key), str):
-                result[key] = quote(os.fsencode(os.path.relpath(results.folder / result[key], home)))
-        if result["row"] in exhibits:
-            kept.append((result, exhibits[result["row"]]))
-        elif len(spare) < MOST_CANDIDATES:
-            spare.append((result, None))
-    return sorted([*kept, *spare][:MOST_CANDIDATES], key=lambda item: (item[0]["status"] == "pass", item[0]["row"]))
+MOST_LISTED = 10_000
+MOST_IN_FULL = 1_000
+_SOURCE_BUDGET = 12_000_000  # characters
 
 
-def candidate_list(shown: Sequence[Shown], total: int) -> str:
-    shown = shown[:MOST_CANDIDATES]
-    items, budget = [], _SOURCE_BUDGET
-    for result, exhibit in shown:
-        items.append(_candidate(result, exhibit if budget > 0 else None, is_open=total == 1))
-        budget -= len(items[-1])
-    capped = (
-        f"<p>Details are capped: showing {len(shown):,} of {total:,} candidates, the first ones and some failures of "
-        "each model and eval. The figures above count them all.</p>"
-    )
-    filters = _filters([result for result, _ in shown]) if total > 1 else ""
-    body = capped * (total > len(shown)) + filters + "".join(items)
-    return f'<section id="candidates"><h2>{"Verdict" if total == 1 else "Candidates"}</h2>{body}</section>'
+@dataclass(frozen=True)
+class Candidate:
+    row: ReportRow
+    expectation: Expectation | None = None
+    change: str | None = None  # "regression" or "fix"
+    baseline: "Candidate | None" = None
+    links: Mapping[str, str] = field(default_factory=dict)  # URLs by their labels
+    # Only the first in the queue are shown in full, with what follows.
+    is_in_full: bool = False
+    files: Sequence[SourceFile] = ()
+    files_left_out: int = 0
+    preview: str | None = None
+    is_source_left_out: bool = False  # though it was kept
+    pictures: Sequence[Picture] = ()
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.row.result.verdict
+
+    @property
+    def status(self) -> Status:
+        """In a proof, whether the verdict is the expected one."""
+        return self.expectation.status if self.expectation else self.verdict.status
+
+    @property
+    def name(self) -> str:
+        parts = (self.row.model, self.verdict.eval, self.row.result.id)
+        return " · ".join(str(part) for part in parts if part is not None)
+
+    @property
+    def failing_rules(self) -> list[str]:
+        return [rule.id for rule in self.verdict.rules if rule.status == "fail"]
 
 
-def _filters(results: Sequence[Json]) -> str:
-    controls = []
-    for key in ("status", "model", "eval"):
-        if values := sorted({str(result[key]) for result in results if result.get(key)}):
-            options = "".join(f'<option value="{text(value)}">{text(value)}</option>' for value in values)
-            select = f'<select id="filter-{key}" data-filter="{key}"><option value="">All</option>{options}</select>'
-            controls.append(f'<div><label for="filter-{key}">{key.title()}</label>{select}</div>')
-    search = '<div><label for="search">Name or failure</label><input id="search" type="search"></div>'
-    return f'<div class="filters" role="search">{"".join(controls)}{search}<p id="count" role="status"></p></div>'
+@dataclass(frozen=True)
+class CandidateList:
+    candidates: Sequence[Candidate]
+    total: int  # with those that are not listed
+    album: Album
+
+    @property
+    def in_full(self) -> int:
+        return sum(candidate.is_in_full for candidate in self.candidates)
+
+    @property
+    def sources_left_out(self) -> int:
+        return sum(candidate.is_source_left_out for candidate in self.candidates)
+
+    @property
+    def failing_rules(self) -> list[str]:
+        return sorted({rule for candidate in self.candidates for rule in candidate.failing_rules})
 
 
-def _badge(status: str) -> str:
-    return f'<span class="badge {text(status)}">{text(status)}</span>'
+def from_verdicts(
+    graded: Sequence[tuple[Verdict | Expectation, CandidateSource | None]],
+) -> tuple[list[ReportRow], CandidateList]:
+    """Every row, for the figures, and the list."""
+    candidates, sources, claims = {}, {}, []
+    for number, (record, source) in enumerate(graded, 1):
+        verdict, expectation = (record, None) if isinstance(record, Verdict) else (record.verdict, record)
+        row = ReportRow(str(number), None, Result(verdict, number, verdict.candidate, None))
+        candidates[row.key] = Candidate(row, expectation)
+        claims.append(_claim(row, expectation is not None and expectation.status != "pass", source is not None))
+        if source:
+            sources[row.key] = source
+    listed = _listed([candidates[key] for key in queue(claims)[:MOST_LISTED]], sources, {}, len(candidates))
+    return [candidate.row for candidate in candidates.values()], listed
 
 
-def _candidate(result: Json, exhibit: Json | None, *, is_open: bool) -> str:
-    name = " · ".join(
-        str(part) for part in (result.get("model"), result["eval"], result.get("id", result["candidate"])) if part
-    )
-    facts = [f"{result['score']:g} of {result['maxScore']:g}", result.get("band")]
-    facts += [f"{group} {totals['score']:g}/{totals['maxScore']:g}" for group, totals in result["groups"].items()]
-    if "expected" in result:
-        facts.append(f"expected to {result['expected']}: {'as it should be' if result['ok'] else 'NOT MET'}")
-    if "stopReason" in result:
-        facts += [result["stopReason"], f"{result.get('seconds', 0):g} s", f"isolation: {result.get('isolation')}"]
-        facts += [f"{count:,} {kind} tokens" for kind, count in (result.get("tokens") or {}).items()]
-    summary = f"{_badge(result['status'])} <b>{text(name)}</b> {muted(', '.join(filter(None, facts)))}"
-    links = [f'<a href="./{text(result[key])}">{key.title()}</a>' for key in ("transcript", "diff") if result.get(key)]
-    body = [f"<p>{' · '.join(links)}</p>"] if links else []
-    body += [f"<p>Note: {text(note)}</p>" for note in result["notes"]]
-    body.append(_rules(result["rules"]))
-    if exhibit:
-        body += [_source(file, result) for file in exhibit["files"]]
-        body.append(_preview(exhibit["page"], name, is_open) if "page" in exhibit else "")
-    else:
-        body.append('<p class="muted">Its source is not in this report.</p>')
-    data = "".join(f' data-{key}="{text(result.get(key) or "")}"' for key in ("status", "model", "eval"))
-    return (
-        f'<details class="candidate"{data}{" open" * is_open}><summary>{summary}</summary>{"".join(body)}</details>\n'
-    )
+def from_folders(results: Combined, baseline: Combined | None, findings: Findings, home: Path) -> CandidateList:
+    """The folders are read several times, so that whole verdicts are held only for the rows that are listed."""
+    changes = {change.key: change for change in findings.comparison.changes} if findings.comparison else {}
+    regressions = {key for key, change in changes.items() if change.kind == "regression"}
+    with_source = {key for key, _ in results.sources()}
+    keys = queue(_claim(row, row.key in regressions, row.key in with_source) for row in results.rows())
+    # Tables link to single rows, so those are listed ahead of the rest.
+    linked = {*changes, *(row.key for agreement in findings.agreements for row in agreement.disagreements)}
+    listed = [*keys[:MOST_IN_FULL], *sorted(keys[MOST_IN_FULL:], key=lambda key: key not in linked)][:MOST_LISTED]
+
+    in_full = set(listed[:MOST_IN_FULL])
+    old_keys = {key: changes[key].baseline_key for key in listed if key in changes}
+    old_in_full = {old_key for key, old_key in old_keys.items() if key in in_full}
+    old = _read(baseline, set(old_keys.values()), old_in_full, home)
+    new = _read(results, set(listed), in_full, home)
+    for key, old_key in old_keys.items():
+        new[key] = replace(new[key], change=changes[key].kind, baseline=old[old_key])
+    old_sources = _sources(baseline, old_in_full)
+    return _listed([new[key] for key in listed], _sources(results, in_full), old_sources, len(keys))
 
 
-def _rules(rules: Sequence[Json]) -> str:
-    items = "".join(map(_rule, sorted(rules, key=lambda rule: rule["status"] == "pass")))
-    return f'<ul class="rules">{items}</ul>' if items else ""
+def _claim(row: ReportRow, is_urgent: bool, has_source: bool) -> Claim:
+    verdict = row.result.verdict
+    return Claim(row.key, row.model, verdict.eval, verdict.status, is_urgent, has_source)
 
 
-def _rule(rule: Json) -> str:
-    """A hint is written for people, so it leads, and the exact cause follows in small print."""
-    title = f"{_badge(rule['status'])} <b>{text(rule['id'])}</b>"
-    if rule["maxPoints"] > 1 or rule.get("charged"):
-        title += " " + muted(f"{rule['points'] - rule.get('charged', 0):g} of {rule['maxPoints']:g}")
-    if rule["status"] == "pass":
-        lines = [f"{title} {muted(rule['message'])}"]
-    elif rule["status"] == "fail" and rule.get("hint"):
-        lines = [f"{title} {text(rule['hint'])}", muted(rule["message"])]
-    else:
-        lines = [f"{title} {text(rule['message'])}"]
-    for place in rule["evidence"]:
-        where = (
-            f"{place['file']}:{place['line']}:{place['column']}"
-            if place["line"]
-            else place.get("selector", place["file"])
-        )
-        lines.append(muted(f"{where} {place.get('note', '')}") + f" <code>{text(place['excerpt'])}</code>")
-    # The first rating is the one that counts, and the message gives it.
-    lines += [muted(f"Also rated {r['level']} by {r['by']}. {r['note']}") for r in rule.get("ratings", ())[1:]]
-    return f'<li class="rule-{text(rule["status"])}">{"<br>".join(lines)}</li>'
+def _read(
+    results: Combined | None, keys: Collection[str], in_full: Collection[str], home: Path
+) -> dict[str, Candidate]:
+    rows = (row for row in results.rows() if row.key in keys) if results else ()
+    return {row.key: Candidate(row if row.key in in_full else _brief(row), links=_links(row, home)) for row in rows}
 
 
-def _source(file: Json, result: Json) -> str:
-    failures = [rule for rule in result["rules"] if rule["status"] != "pass"]
-    marked = {place["line"] for rule in failures for place in rule["evidence"] if place["file"] == file["name"]}
-    lines = []
-    for number, line in enumerate(file["text"].removesuffix("\n").split("\n"), 1):
-        lines.append(f"{number:>4}  " + (f"<mark>{text(line)}</mark>" if number in marked else text(line)))
-    cut = '<p class="muted">The rest of this long file is not shown.</p>' if file["cut"] else ""
-    name, listing = text(file["name"]), "\n".join(lines)
-    return f'<h3>Source of {name}</h3><pre tabindex="0" role="group" aria-label="Source of {name}">{listing}</pre>{cut}'
+def _brief(row: ReportRow) -> ReportRow:
+    """Without the rules that passed, which would take most of the memory and not be shown."""
+    verdict = row.result.verdict
+    unmet = tuple(rule for rule in verdict.rules if rule.status != "pass")
+    return row._replace(result=replace(row.result, verdict=replace(verdict, rules=unmet)))
 
 
-def _preview(markup: str, name: str, is_open: bool) -> str:
-    try:
-        root = Tree(Source(name, markup), name).root
-    except CandidateError:
-        return ""
-    # The sandbox and the policy stop scripts and loads; these would still look up hosts or log refusals.
-    root.remove("script, noscript, link, meta, base, iframe, frame, object, embed")
-    for element in root.select("[href], [src], [srcset], [poster], [background], [autofocus]"):
-        for attribute in ("href", "src", "srcset", "poster", "background", "autofocus"):
-            if not (element.attr(attribute, "#") or "").startswith(("#", "data:image/")):
-                del element.attrs[attribute]
-    page = f'<!doctype html><meta http-equiv="Content-Security-Policy" content="{_PREVIEW_POLICY}">{root.inner_html}'
-    frame = f'<iframe sandbox="" title="Preview of {text(name)}" srcdoc="{html.escape(page)}"></iframe>'
-    return "<h3>Preview, with no scripts or files</h3>" + (frame if is_open else f"<template>{frame}</template>")
+def _sources(results: Combined | None, keys: Collection[str]) -> dict[str, CandidateSource]:
+    return {key: source for key, source in results.sources() if key in keys} if results else {}
+
+
+def _links(row: ReportRow, home: Path) -> dict[str, str]:
+    if not (row.folder and (trial := row.result.trial)):
+        return {}
+    files = {"Transcript": trial.transcript, "Diff": trial.diff}
+    return {name: quote(os.fsencode(os.path.relpath(row.folder / file, home))) for name, file in files.items() if file}
+
+
+def _listed(
+    queued: Sequence[Candidate],
+    sources: Mapping[str, CandidateSource],
+    old_sources: Mapping[str, CandidateSource],
+    total: int,
+) -> CandidateList:
+    room, candidates = _Room(), []
+    for candidate in queued[:MOST_IN_FULL]:
+        shown = room.fill(candidate, sources)
+        candidates.append(replace(shown, baseline=shown.baseline and room.fill(shown.baseline, old_sources)))
+    return CandidateList(sorted([*candidates, *queued[MOST_IN_FULL:]], key=_place_in_list), total, room.album)
+
+
+def _place_in_list(candidate: Candidate) -> tuple[bool, bool, bool, int]:
+    """Regressions, then what did not pass. Within each, those that are shown in full."""
+    is_regression = candidate.change == "regression"
+    return not is_regression, candidate.status == "pass", not candidate.is_in_full, candidate.row.result.row
+
+
+class _Room:
+    """What is left of the page's room for sources and screenshots."""
+
+    def __init__(self) -> None:
+        self.characters = _SOURCE_BUDGET
+        self.album = Album()
+
+    def fill(self, candidate: Candidate, sources: Mapping[str, CandidateSource]) -> Candidate:
+        shown = replace(candidate, is_in_full=True, pictures=self.album.add(candidate.row))
+        if (source := sources.get(candidate.row.key)) is None:
+            return shown
+        if self.characters <= 0:
+            return replace(shown, is_source_left_out=True)
+        preview = preview_of(source)
+        self.characters -= sum(len(file.text) for file in source.files) + len(preview or "")
+        return replace(shown, files=source.files, files_left_out=source.files_left_out, preview=preview)

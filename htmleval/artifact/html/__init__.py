@@ -1,0 +1,1 @@
+"""HTML: the tree that a browser builds, and the text and names that a reader gets from it."""

@@ -1,0 +1,1 @@
+"""Chat replies: their reasoning, their fences and their prose."""

@@ -1,0 +1,197 @@
+"""A reply as a folder: the pages, stylesheets, scripts and other files that its fences hold."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Sequence
+from urllib.parse import unquote
+
+from htmleval.artifact.document import Code, Document
+from htmleval.artifact.filetypes import SCRIPT_LANGUAGES, STYLE_LANGUAGES, file_type
+from htmleval.artifact.html.page import Page
+from htmleval.artifact.reply.excerpts import file_parts
+from htmleval.artifact.reply.fences import Fence
+from htmleval.artifact.reply.file_names import safe_name
+from htmleval.artifact.reply.prose import Prose
+from htmleval.artifact.reply.reply import Reply
+from htmleval.artifact.source import Source, View, joined
+from htmleval.artifact.templates.template import Template
+from htmleval.errors import CandidateError
+from htmleval.limits import MAX_FOLDER_FILES
+
+_COMPONENT_ENDINGS = {"jsx": "jsx", "tsx": "tsx", "javascriptreact": "jsx", "typescriptreact": "tsx"} | {
+    language: language for language in ("vue", "svelte", "astro")
+}
+_DEFAULT_EXPORT = r"(?m)^export\s+default\s+(?:async\s+)?(?:function\s+|class\s+)?([A-Z][A-Za-z0-9]{0,99})\b"
+_LINKS = {"style": ("link[rel~=stylesheet i][href]", "href"), "script": ("script[src]", "src")}
+_LANGUAGES = {"style": STYLE_LANGUAGES, "script": SCRIPT_LANGUAGES}
+
+Named = dict[str, list[Fence]]
+
+
+class PageCode(Code):
+    """A stylesheet or script beside a page or a component. Like a <style> or a <script>, it has no reader text."""
+
+    def reader(self, *, include_hidden: bool = False) -> View:
+        return self.page.reader(include_hidden=include_hidden) if self.page else self.source.slice(0, 0)
+
+    def pattern_texts(self) -> Iterator[View]:
+        return iter(())
+
+
+def reply_files(
+    source: Source, reply: Reply, page_name: str, is_supplied: Callable[[str], bool], *, last_only: bool = False
+) -> dict[str, Document]:
+    """By name, the main page or component first.
+
+    `page_name` is for a page that the reply does not name. `is_supplied` says that a file is there without the reply.
+    """
+    if len(reply.fences) > MAX_FOLDER_FILES or len(reply.delivered) > MAX_FOLDER_FILES:
+        raise CandidateError(f"{source.name}: over {MAX_FOLDER_FILES:,} fences. Trim it.")
+    named = _by_name(reply.delivered)
+    unnamed = [fence for fence in reply.delivered if not fence.name or fence.name not in named]
+    pages = _pages(source, reply, named, page_name, last_only)
+    named = {name: fences for name, fences in named.items() if name not in pages and not fences[0].is_markup}
+    if pages:
+        return _site(source, pages, named, unnamed, is_supplied)
+    _name_components(named, unnamed)
+    main_first = sorted(
+        named, key=lambda name: (not any(fence.is_component for fence in named[name]), "App." not in name)
+    )
+    components = [name for name in main_first if any(fence.is_component for fence in named[name])]
+    beside = PageCode if components else Code
+    files = {name: _document(source, name, named[name], Code if name in components else beside) for name in main_first}
+    if files and isinstance(main := files[main_first[0]], Code):
+        main.cut_off_at = reply.cut_off_at
+    return files
+
+
+def _by_name(fences: Sequence[Fence]) -> Named:
+    named: Named = {}
+    for fence in fences:
+        if fence.name:
+            named.setdefault(fence.name, []).append(fence)
+    return {name: named[name] for name in named if not any(folder in named for folder in _folders(name))}
+
+
+def _folders(name: str) -> Iterator[str]:
+    while name := posixpath.dirname(name):
+        yield name
+
+
+def _pages(source: Source, reply: Reply, named: Named, page_name: str, last_only: bool) -> dict[str, Page]:
+    names = sorted((name for name in named if named[name][0].is_markup), key=lambda name: name != "index.html")
+    if len(names) < 2 or last_only:
+        markup = reply.markup(last_only=last_only)
+        return {} if markup is None else {(names or [page_name])[-1]: Page(source, markup, reply)}
+    # Markup with no name goes on from the page before it.
+    fences: Named = {name: [] for name in names}
+    current = names[0]
+    for fence in reply.delivered:
+        if fence.is_markup:
+            current = fence.name if fence.name in fences else current
+            fences[current].append(fence)
+    return {name: Page(source, reply.page_of(fences[name]), reply) for name in names}
+
+
+def _site(
+    source: Source, pages: dict[str, Page], named: Named, unnamed: list[Fence], is_supplied: Callable[[str], bool]
+) -> dict[str, Document]:
+    loose: list[Fence] = []  # what no page links: it is taken to be inside each
+    unlinked: list[str] = []
+    for kind, languages in _LANGUAGES.items():
+        spare = [fence for fence in unnamed if fence.language in languages]
+        own = [name for name in named if file_type(name).kind == kind]
+        if not spare and not own:
+            continue
+        links = {path for name, page in pages.items() for path in _links(name, page, kind)}
+        lacking = [path for path in sorted(links) if path not in named and not is_supplied(path)]
+        loose += _stand_in(named, spare, lacking)
+        if links.isdisjoint(named):
+            imported = _imported_names(source)
+            unlinked += [name for name in own if imported.isdisjoint(_spellings(name))]
+    files = {name: _document(source, name, fences, PageCode) for name, fences in named.items()}
+    attached: list[Code] = [PageCode(source, fence.language, fence.content) for fence in loose]
+    attached += [code for name in unlinked if isinstance(code := files[name], Code)]
+    for page in pages.values():
+        page.attached = attached
+    return {**pages, **files}
+
+
+def _stand_in(named: Named, spare: list[Fence], lacking: list[str]) -> list[Fence]:
+    """Give fences the paths that are asked for and lacking. Returns the fences that still have no name."""
+    for path in list(lacking):
+        if any(folder in named for folder in _folders(path)):
+            lacking.remove(path)
+        elif (bare := posixpath.basename(path)) in named:  # a heading says style.css for css/style.css
+            named[path] = named.pop(bare)
+            lacking.remove(path)
+    if spare and len(lacking) == 1:
+        named[lacking[0]] = spare
+        return []
+    return spare
+
+
+def _links(name: str, page: Page, kind: str) -> Iterator[str]:
+    selector, attribute = _LINKS[kind]
+    for element in page.tree.select(selector):
+        if path := _local_path(element.attr(attribute) or "", name, kind):
+            yield path
+
+
+def _local_path(url: str, beside: str, kind: str) -> str | None:
+    if re.match(r"\s*(?:[a-zA-Z][\w+.-]*:|//)", url):
+        return None
+    relative = unquote(re.split("[?#]", url.strip())[0])
+    path = safe_name(posixpath.normpath(posixpath.join("/", posixpath.dirname(beside), relative)))
+    return path if path and file_type(path).kind == kind else None
+
+
+def _imported_names(source: Source) -> set[str]:
+    """The last part of each path that a module or a stylesheet imports."""
+    paths = re.findall(r"""\b(?:import|from|require|Worker)\s*+(?:url)?\(?["']([^"'\n]{1,200})["']""", source.text)
+    return set(map(posixpath.basename, paths))
+
+
+def _spellings(name: str) -> tuple[str, str]:
+    base = posixpath.basename(name)
+    return base, posixpath.splitext(base)[0]
+
+
+def _name_components(named: Named, unnamed: list[Fence]) -> None:
+    """A lone component is App. Of several, each is called after its default export."""
+    components = [fence for fence in unnamed if fence.is_component]
+    for number, fence in enumerate(components, 1):
+        export = re.search(_DEFAULT_EXPORT, fence.content.text) if named or len(components) > 1 else None
+        suffix = _COMPONENT_ENDINGS.get(fence.language) or ("tsx" if fence.language.startswith("t") else "jsx")
+        is_first = number == 1 and not any(name.startswith("App.") for name in named)
+        stem = export[1] if export else "App" if is_first else f"snippet-{number}"
+        named.setdefault(f"{stem}.{suffix}", []).append(fence)
+    if not any(fence.is_component for fences in named.values() for fence in fences):
+        return
+    sheets = [fence for fence in unnamed if fence.language in STYLE_LANGUAGES]
+    for fence in _stand_in(named, sheets, sorted(set(_imported_sheets(named)) - named.keys())):
+        named.setdefault(f"styles.{fence.language}", []).append(fence)
+    for number, fence in enumerate(unnamed, 1):
+        if fence.language in SCRIPT_LANGUAGES and not fence.is_component:
+            named[f"script-{number}.{'ts' if fence.language.startswith('t') else 'js'}"] = [fence]
+
+
+def _imported_sheets(named: Named) -> Iterator[str]:
+    for name, fences in named.items():
+        for fence in fences:
+            urls = re.findall(r"""\b(?:import|from)\s*["'](\.[^"'\n]*)["']""", fence.content.text)
+            yield from filter(None, (_local_path(url, name, "style") for url in urls))
+
+
+def _document(source: Source, name: str, fences: list[Fence], code: type[Code]) -> Document:
+    content = joined(source, file_parts(fences))
+    kind, language = file_type(name, content.text)
+    if kind == "page":
+        return Page(source, content)
+    if kind == "reply":
+        return Prose(source, Reply(content, dialects=()))
+    if kind == "template":
+        return Template(source, language, content)
+    if kind in _LANGUAGES:
+        return code(source, fences[0].language if fences[0].language in _LANGUAGES[kind] else language, content)
+    return Code(source, language, content)

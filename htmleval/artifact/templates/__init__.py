@@ -1,0 +1,1 @@
+"""Templates and components, read as the markup that they make."""

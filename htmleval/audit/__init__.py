@@ -1,0 +1,1 @@
+"""Proving a suite: `--all` and the audit."""

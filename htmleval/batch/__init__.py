@@ -1,0 +1,1 @@
+"""Grading saved outputs, on one machine or a cluster."""

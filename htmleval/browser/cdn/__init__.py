@@ -1,0 +1,1 @@
+"""The URLs of CDNs, answered from npm packages."""

@@ -1,0 +1,64 @@
+"""The faults that make any page a broken one, whatever it was meant to do."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from htmleval.browser.blankness import is_blank
+from htmleval.browser.settling import scroll_through
+from htmleval.browser.tab import Tab
+from htmleval.browser.visit_record import FailedRequest
+from htmleval.verdict import Evidence
+
+_MOST_NAMED = 3
+
+
+class Fault(NamedTuple):
+    message: str
+    places: Sequence[Evidence] = ()
+
+
+async def find_faults(tab: Tab) -> list[Fault]:
+    overflow = await _overflow(tab)  # before scrolling, which may slide the cause into place
+    if not tab.is_in_use:
+        await scroll_through(tab)
+    faults = [await _blankness(tab), _uncaught_errors(tab), _missing_files(tab), overflow]
+    return [fault for fault in faults if fault]
+
+
+async def _blankness(tab: Tab) -> Fault | None:
+    return Fault("the page shows nothing") if await is_blank(tab) else None
+
+
+def _uncaught_errors(tab: Tab) -> Fault | None:
+    if errors := tab.record.page_errors:
+        places = [error.place for error in errors if error.place]
+        return Fault(f"the page throws {_listed([error.message for error in errors])}", places)
+    return None
+
+
+def _missing_files(tab: Tab) -> Fault | None:
+    urls = sorted({request.url for request in tab.record.failed_requests if _is_a_missing_file(request)})
+    if urls:
+        return Fault(f"the page does not get {_listed([url.removeprefix(tab.site.origin)[:200] for url in urls])}")
+    return None
+
+
+def _is_a_missing_file(request: FailedRequest) -> bool:
+    """Another host may be out of reach only here, and a server's 401 or 403 may be just what the page expects."""
+    if not request.is_own:
+        return request.status == 404 and request.resource_type in ("script", "stylesheet")
+    return request.method == "GET" and (request.status in (None, 404) or (request.status or 0) >= 500)
+
+
+async def _overflow(tab: Tab) -> Fault | None:
+    if found := await tab.call("probe.sidewaysOverflow()"):
+        return Fault(
+            f"the page scrolls sideways: it is {found['width']} px wide in a window of {found['windowWidth']}",
+            [tab.evidence(element, "sticks out") for element in found["culprits"]],
+        )
+    return None
+
+
+def _listed(items: Sequence[str]) -> str:
+    rest = len(items) - _MOST_NAMED
+    return ", ".join(items[:_MOST_NAMED]) + (f" and {rest} more" if rest > 0 else "")

@@ -1,1 +1,0 @@
-"""What rules call out to."""

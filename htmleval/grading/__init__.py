@@ -1,0 +1,1 @@
+"""Grading an artifact against an eval, and scoring the result."""

@@ -1,0 +1,1 @@
+"""Ratings by a model or by people."""

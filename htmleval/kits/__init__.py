@@ -1,0 +1,1 @@
+"""What a design system offers, read from its own files, and what an artifact takes from it."""

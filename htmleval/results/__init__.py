@@ -1,0 +1,1 @@
+"""The results folder, and the figures that are read from it."""

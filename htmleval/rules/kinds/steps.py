@@ -1,0 +1,40 @@
+"""`steps`: a page behaves as expected while it is used."""
+
+from functools import partial
+
+from htmleval.artifact import Artifact
+from htmleval.browser.options import BrowserOptions
+from htmleval.options import option, options
+from htmleval.rules import Context, Kind, Need, Outcome, Rule, any_of
+from htmleval.rules.browsing import NO_PAGE, browse, pages
+from htmleval.rules.stepping.job import take_steps_on
+from htmleval.rules.stepping.language import Assert, Step, check_steps, flattened
+
+
+@options
+class Steps(Kind, BrowserOptions):
+    steps: tuple[Step, ...] = option("What to do in the browser, and what to expect.", minItems=1)
+
+    @property
+    def needs(self) -> Need:
+        return Need.MARKUP | Need.BROWSER
+
+    @property
+    def wants(self) -> str:
+        return "in a browser: " + "; ".join(map(str, self.steps))
+
+    @property
+    def children(self) -> tuple[Rule, ...]:
+        return tuple(step.rule for step, _ in flattened(self.steps) if isinstance(step, Assert))
+
+    def validate(self) -> None:
+        check_steps(self.steps)
+
+    def check(self, artifact: Artifact, context: Context) -> Outcome:
+        outcomes = []
+        for name in pages(artifact, context):
+            job = partial(take_steps_on, steps=self.steps, artifact=artifact, context=context)
+            outcomes.append(browse(name, artifact, context, self, self, job))
+            if outcomes[-1].status == "pass":
+                break
+        return any_of(outcomes or [NO_PAGE])

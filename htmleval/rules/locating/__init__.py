@@ -1,0 +1,1 @@
+"""Locators: one way to say which elements are meant, for static rules, rendered rules and steps."""

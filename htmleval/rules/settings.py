@@ -1,0 +1,22 @@
+"""What the user, rather than the suite, decides about a grading."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from htmleval.judge.reviews import Reviews
+    from htmleval.judge.settings import Judge
+    from htmleval.npm.store import PackageSource
+
+
+class Settings(NamedTuple):
+    explain: bool = False  # give evidence for the rules that hold, too
+    stop_at_failure: bool = False  # open no browser once a gate has failed
+    judge: "Judge | None" = None
+    reviews: "Reviews | None" = None
+    screenshots: Path | None = None
+    cancelled: Callable[[], bool] = bool
+    environment: Mapping[str, str] = {}  # added for commands
+    confine: Callable[[str, Path], list[str]] | None = None  # puts a command, run in a folder, in a sandbox
+    package_source: "PackageSource | None" = None  # in place of this machine's npm packages

@@ -1,0 +1,1 @@
+"""The `steps` rule: its language, and taking the steps in a browser."""

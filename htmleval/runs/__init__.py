@@ -1,1 +1,0 @@
-"""Batches and trials, their results folder and their statistics."""

@@ -1,0 +1,1 @@
+"""Processes, the sandbox, files and keys."""

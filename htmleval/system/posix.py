@@ -1,0 +1,14 @@
+"""What Windows lacks: a POSIX shell, process groups and file locks."""
+
+import os
+
+from htmleval.errors import HtmlevalError, UsageError
+
+
+def is_posix() -> bool:
+    return hasattr(os, "killpg")
+
+
+def require_posix(what: str, error: type[HtmlevalError] = UsageError) -> None:
+    if not is_posix():
+        raise error(f"{what} needs Linux or macOS. On Windows, run htmleval under WSL.")

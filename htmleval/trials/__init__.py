@@ -1,0 +1,1 @@
+"""Running an agent or a model on the prompts, and grading what it leaves."""

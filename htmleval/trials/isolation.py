@@ -1,0 +1,73 @@
+"""The sandboxes of a trial: the agent's, and that of the commands which run its code."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from htmleval.suite.dependencies import command_files
+from htmleval.system.copying import copy_folder
+from htmleval.system.sandbox import Sandbox, real
+from htmleval.trials.scratch import Scratch
+from htmleval.trials.secrecy import programs
+from htmleval.trials.self_check import shared_paths
+from htmleval.trials.task import Task
+
+
+def agent_sandbox(bubblewrap: str, task: Task, scratch: Scratch, commands: Iterable[str | Sequence[str]]) -> Sandbox:
+    """`commands` are the agent's own and those of its MCP servers, whose programs must stay readable."""
+    plan, secrets = task.plan, task.secrets
+    readable = [scratch.given, *secrets.needed, *plan.allow_read]
+    readable += (path for command in commands for path in programs(command))
+    readable += shared_paths(plan.suite) if plan.self_check else ()
+    writable = [scratch.workspace, scratch.tmp, *plan.allow_write]
+    # A hidden folder can be allowed whole. The files that the suite names stay hidden inside it.
+    folders = [path for path in secrets.folders if path not in (*plan.allow_read, *plan.allow_write)]
+    allowed = real([*readable, *writable])
+    scripts = [path for path in secrets.scripts if path not in allowed]
+    return Sandbox(bubblewrap, [*secrets.known, *scripts, *folders], readable, writable)
+
+
+def confined(task: Task, scratch: Scratch, command: str, copy: Path) -> list[str]:
+    """A rule's command runs the agent's code, which must get no answers and leave no trace for another rule."""
+    state = Path(tempfile.mkdtemp(prefix="state-", dir=scratch.root))
+    copy_folder(scratch.state, state)
+    variables = [f"HTMLEVAL_STATE_DIR={state}", f"HTMLEVAL_WORKSPACE={scratch.workspace}"]
+    words = ["/usr/bin/env", *variables, "/bin/sh", "-c", command]
+    plan, secrets = task.plan, task.secrets
+    if not plan.bubblewrap:
+        return words
+    named = real(command_files(command, plan.suite.setup))
+    if named:
+        _remove_links_into([*secrets.scorer, *secrets.rule_files], copy)
+    readable = [*secrets.folders, *secrets.needed, *named, scratch.workspace]
+    writable = [_temporary_root(copy), state, *plan.allow_write]
+    if "HTMLEVAL_WORKSPACE" in command:  # the suite's own choice; other kinds of rule read the frozen answer
+        writable.append(scratch.workspace)
+    hidden = _hidden_from_command(task, named)
+    return Sandbox(plan.bubblewrap, hidden, readable, writable).for_trusted(words, copy)
+
+
+def _remove_links_into(places: Sequence[Path], copy: Path) -> None:
+    """An earlier command could not read them, but it could leave a link that this one would follow."""
+    for folder, folders, files in os.walk(copy):
+        for link in filter(os.path.islink, (Path(folder, name) for name in (*folders, *files))):
+            if any(map(Path(os.path.realpath(link)).is_relative_to, places)):
+                link.unlink()
+
+
+def _hidden_from_command(task: Task, named: Sequence[Path]) -> list[Path]:
+    """Of the suite's answers and the other rules' files, a command sees those that it names."""
+    secrets, suite_folder = task.secrets, task.plan.suite.path.parent.resolve()
+    parts = [path for path in named if path != suite_folder]
+    others = [] if suite_folder in named else secrets.rule_files
+    allowed = [*parts, *task.plan.allow_write]
+    hidden = [path for path in secrets.scorer if not any(map(path.is_relative_to, parts))]
+    hidden += (path for path in others if not any(map(path.is_relative_to, allowed)))
+    return [*hidden, *secrets.records]
+
+
+def _temporary_root(copy: Path) -> Path:
+    """An app's copy has its packages beside it."""
+    temporary = Path(tempfile.gettempdir()).resolve()
+    return next((folder for folder in (copy, *copy.parents) if folder.parent == temporary), copy)

@@ -1,0 +1,162 @@
+"""`healthy`, what axe is shown, and the live page of a Python rule."""
+
+import psutil
+import pytest
+from support import cli, write_suite
+
+import htmleval
+
+pytestmark = pytest.mark.usefixtures("chromium")
+FAINT = "<section class=r><p style='color:#ccc'>Our prices</p></section>"
+HIDDEN_AT_FIRST = "<style>.r{opacity:0;transition:opacity 5s}.r.on{opacity:1}</style>"
+GAP = "<div style='height:2000px'></div>"
+
+
+def page(body):
+    return f"<!doctype html><html lang=en><title>T</title>\n<main>\n{body}\n</main>"
+
+
+def observer(action):
+    return f"<script>new IntersectionObserver(([e]) => {action}).observe(document.querySelector('.r'))</script>"
+
+
+def test_healthy_names_every_fault_and_its_place(graded):
+    body = "<div style='width:2000px;height:5px'>Words</div>\n<script src=app.js></script>\n<script>boom()</script>"
+    rule = graded({"healthy": True}, page(body)).rules[0]
+    assert rule.message == (
+        "the page throws ReferenceError: boom is not defined; the page does not get /app.js; "
+        "the page scrolls sideways: it is 2008 px wide in a window of 1280"
+    )
+    assert [place.line for place in rule.evidence] == [5, 3]
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        (
+            "<link rel=icon href=gone.png><div style='overflow:auto'><p style='width:900px'>Wide</div>"
+            "<nav style='position:fixed;left:100%'>Menu</nav><img src=https://placehold.co/20 alt=''>"
+            "<script>fetch('https://api.invalid/').catch(() => 0); console.error('no matter')</script>",
+            "pass",
+        ),
+        ("<p hidden>Words</p>", "fail"),
+        ("<p>" + "long" * 30, "fail"),
+        ("Words<script>Promise.reject(new Error('late'))</script>", "fail"),
+        (f"Words{GAP * 4}<img loading=lazy src=gone.png alt=''>", "fail"),
+    ],
+)
+def test_healthy_on_a_phone(graded, body, status):
+    verdict = graded({"healthy": True, "viewport": {"width": 375}}, page(body))
+    assert verdict.status == status, verdict.rules[0].message
+
+
+@pytest.mark.parametrize("icon", ["", "<link rel=icon href=gone.png>"])
+def test_a_page_that_plays_sound_is_not_blamed_for_the_tabs_icon(graded, icon):
+    script = """<script>function play(button) {
+        const sound = new AudioContext(), tone = sound.createOscillator();
+        tone.connect(sound.destination);
+        tone.start();
+        navigator.mediaSession.metadata = new MediaMetadata({title: 'A tone'});
+        setTimeout(() => button.textContent = 'Played', 1000);
+    }</script>"""
+    steps = [{"click": "button"}, {"expect": {"role": "button", "hasName": "Played"}}, {"assert": {"healthy": True}}]
+    verdict = graded({"steps": steps}, icon + page(f"<button onclick='play(this)'>Play</button>{script}"))
+    assert verdict.status == "pass", verdict.rules[0].message
+
+
+def test_a_standard_includes_those_beneath_it_and_axes_version_is_recorded(graded):
+    tiny = "<button style='all:unset;display:block;font-size:6px'>a</button>" * 2
+    verdict = graded(
+        {"axe": {"standard": "wcag22aa"}}, page(f"<img src=a.png><input aria-label=a autocomplete=x>{tiny}")
+    )
+    assert {place.note.split(":")[0] for place in verdict.rules[0].evidence} == {
+        "image-alt",
+        "autocomplete-valid",
+        "target-size",
+    }
+    assert [package.partition(".")[0] for package in verdict.packages] == ["axe-core@4"]
+
+
+@pytest.mark.parametrize(
+    ("axe", "warns"),
+    [
+        ({"tags": ["wcag22aa"]}, True),
+        ({"tags": ["wcag2a", "wcag2aa", "wcag21aa"]}, False),
+        ({"standard": "wcag21aa", "tags": ["wcag22aa"]}, False),
+    ],
+)
+def test_a_lone_later_tag_is_warned_about(tmp_path, axe, warns):
+    write_suite(tmp_path, {"axe": axe})
+    done = cli("--all", cwd=tmp_path)
+    assert ('"standard": "wcag22aa"' in done.stdout + done.stderr) == warns
+
+
+def test_axe_fails_only_the_text_that_is_in_its_backgrounds_colour(graded):
+    body = """<p style='color:#fff'>Prices exclude delivery.</p>
+    <p style='color:transparent'>A placeholder</p> <p style='color:#fff'>✓</p> <p id=axe>Plain</p>
+    <p style='color:#fff;-webkit-text-stroke:1px #000'>Outlined</p>
+    <p style='color:#fff;background:linear-gradient(#000,#111)'>On a gradient</p>"""
+    [place] = graded({"axe": True}, page(body)).rules[0].evidence
+    assert (place.line, place.note) == (3, "color-contrast: The text has the same colour as its background")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        GAP + FAINT + observer("e.isIntersecting && e.target.classList.add('on')"),
+        GAP + FAINT + GAP + observer("e.target.classList.toggle('on', e.isIntersecting)"),
+        f"<div tabindex=0 style='height:90vh;overflow:auto'>{GAP}{FAINT}</div>"
+        + observer("e.isIntersecting && setTimeout(() => e.target.classList.add('on'), 80)"),
+    ],
+    ids=["once", "only while in view", "in a pane, after a delay"],
+)
+def test_axe_sees_what_scrolling_reveals(graded, body):
+    assert graded({"axe": True}, page(HIDDEN_AT_FIRST + body)).rules[0].message.startswith("axe: color-contrast (1)")
+
+
+CHECKS = """from playwright.sync_api import expect
+
+def renames(candidate, page):
+    page.on("dialog", lambda dialog: dialog.accept("Shopping"))
+    page.get_by_role("button", name="Rename").click()
+    expect(page.get_by_role("heading")).to_have_text("Shopping")
+    width = page.context.new_cdp_session(page).send("Runtime.evaluate", {"expression": "innerWidth"})
+    return width["result"]["value"] == 400 and "Rename" in candidate.text
+
+def misses(candidate, page):
+    page.get_by_role("button", name="Delete").click()
+
+def is_broken(candidate, page):
+    return page.no_such_method()
+
+def has_a_default(candidate, page=None):
+    return page is None
+"""
+
+
+def test_a_python_rule_gets_the_live_page(tmp_path):
+    rules = [
+        {"python": "checks.py:renames", "viewport": {"width": 400}},
+        {"python": "checks.py:misses"},
+        {"python": "checks.py:is_broken"},
+        {"python": "checks.py:has_a_default"},
+        {"text": "List", "rendered": True},
+    ]
+    suite = htmleval.load_suite(write_suite(tmp_path, *rules, files={"checks.py": CHECKS}))
+    verdict = suite.grade_text(
+        "e", page("<h1 id=h>List</h1><button onclick='h.textContent = prompt()'>Rename</button>")
+    )
+    assert [rule.status for rule in verdict.rules] == ["pass", "fail", "error", "pass", "pass"], [
+        r.message for r in verdict.rules
+    ]
+    assert verdict.rules[1].message.endswith("(checks.py, line 11)")
+
+
+def test_the_live_page_outlasts_its_driver(tmp_path):
+    checks = "def titled(candidate, page):\n    return page.title() == 'T'"
+    suite = htmleval.load_suite(write_suite(tmp_path, {"python": "checks.py:titled"}, files={"checks.py": checks}))
+    assert suite.grade_text("e", page("a")).passed
+    for driver in psutil.Process().children():
+        if "run-driver" in driver.cmdline():
+            driver.kill()
+    assert suite.grade_text("e", page("a")).passed
