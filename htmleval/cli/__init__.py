@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, NoReturn
 
+from htmleval.cli import stdout
 from htmleval.errors import RESERVED_WORDS, HtmlevalError
 from htmleval.version import __version__
 
@@ -90,7 +91,7 @@ def _outcome(words: Sequence[str]) -> tuple[int, str | None]:
     except (KeyboardInterrupt, click.Abort):
         code, fault = 130, "interrupted"
     except BrokenPipeError:
-        silence_stdout()
+        stdout.silence()
         return 2, None
     except OSError as error:
         code, fault = (
@@ -98,7 +99,7 @@ def _outcome(words: Sequence[str]) -> tuple[int, str | None]:
             f"{error.filename or 'input or output'}: {error.strerror or error}. Check the path and the disk.",
         )
         if not error.filename:  # it may be stdout that failed
-            silence_stdout()
+            stdout.silence()
     except MemoryError:
         code, fault = 2, "out of memory. Grade a smaller file, or allow more memory."
     except Exception as error:  # Python would exit 1, which reads as a rejection
@@ -121,12 +122,6 @@ def complain(message: str, label: str = "error") -> None:
 
     with contextlib.suppress(OSError):
         sys.stderr.write("".join(f"{label}: {line}\n" for line in lines(message)))
-
-
-def silence_stdout() -> None:
-    """Python flushes stdout again on exit, which would fail again, noisily."""
-    with contextlib.suppress(OSError):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
 def _prepare_streams() -> None:

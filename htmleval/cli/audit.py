@@ -48,6 +48,7 @@ def command(
 ) -> int:
     """Find a suite's holes, its brittle rules and the faults that it misses."""
     definition = open_suite(suite, match)
+    style = style_for(output)
     with writer(output, definition.all_files) as write:
         evals = definition.choose(eval_ids, tags)
         try:
@@ -57,11 +58,7 @@ def command(
             raise UsageError("a worker died, perhaps for want of memory. Run the audit again with --jobs 1.") from None
         for audit in audits if folder else ():
             save(audit, folder or Path())
-        write(
-            "".join(json_lines(audits))
-            if format_name == "json"
-            else "\n".join(text_lines(audits, style_for(output))) + "\n"
-        )
+        write("".join(json_lines(audits)) if format_name == "json" else "\n".join(text_lines(audits, style)) + "\n")
     shortfalls = [
         _is_below("coverage", coverage(audits), min_coverage),
         _is_below("the mutation score", mutation_score(audits), min_mutation_score),

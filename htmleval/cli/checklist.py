@@ -17,10 +17,11 @@ from htmleval.reports.json_lines import line
 def command(candidate: str, suite: str | None, match: str | None, format_name: str, output: Path | None) -> int:
     """Tick the checklist's items that rules can decide, and list the rest."""
     definition = open_suite(suite, match, redacted=True)
+    style = style_for(output)
     with writer(output, [candidate, *definition.all_files]) as write:
         items = tick(definition, read_checklist(definition), partial(read_candidate, definition, candidate))
         if format_name == "json":
             write("".join(line(item.to_dict()) for item in items))
         else:
-            write("\n".join(text_lines(items, style_for(output))) + "\n")
+            write("\n".join(text_lines(items, style)) + "\n")
     return EXIT_CODES[worst([item.result.status for item in items if item.result])]

@@ -6,13 +6,13 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, TextIO, TypeVar
+from typing import Any, TypeVar
 
 import click
 
 from htmleval.artifact import Artifact, Shape, from_text
 from htmleval.artifact.decoding import decode, read_stream
-from htmleval.cli import complain, silence_stdout
+from htmleval.cli import complain, stdout
 from htmleval.errors import RESERVED_WORDS, SuiteError, UsageError
 from htmleval.judge.settings import choose_judge
 from htmleval.reports import Style, render
@@ -157,7 +157,7 @@ def suite_path(given: str | None, *, fallback: bool = True) -> Path:
 def open_suite(
     given: str | None, match: str | None, *, fallback: bool = True, redacted: bool = False, browser: str | None = None
 ) -> Definition:
-    with contextlib.redirect_stdout(sys.stderr):
+    with stdout.reserved():
         suite = (read_redacted if redacted else read_suite)(suite_path(given, fallback=fallback), match, browser)
     for warning in suite.warnings:
         complain(warning, "warning")
@@ -174,6 +174,7 @@ def read_candidate(suite: Definition, candidate: str, shape: Shape) -> Artifact:
 
 
 def style_for(output: Path | None, *, explain: bool = False) -> Style:
+    """Ask before `writer` is entered, which points stdout elsewhere."""
     on_terminal = output is None and os.isatty(1) and os.environ.get("TERM") != "dumb"
     return Style(on_terminal and not os.environ.get("NO_COLOR"), explain)
 
@@ -182,23 +183,14 @@ def style_for(output: Path | None, *, explain: bool = False) -> Style:
 def writer(output: Path | None, keep: Sequence[str | Path] = ()) -> Iterator[Callable[[str], object]]:
     """`keep` lists the inputs, which --output must not overwrite."""
     if output is None or str(output) == "-":
-        stdout = sys.stdout
-        with contextlib.redirect_stdout(sys.stderr):  # a Python rule's print() must not land in the report
-            yield partial(_write_to, stdout)
+        with stdout.reserved() as stream:
+            yield partial(stdout.write, stream)
         return
     if output.is_file() and any(os.path.exists(path) and output.samefile(path) for path in keep):
         raise UsageError(f"{output}: --output would overwrite an input. Choose another file.")
     output.parent.mkdir(parents=True, exist_ok=True)
     with open(output, "w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
         yield file.write
-
-
-def _write_to(stdout: TextIO, text: str) -> None:
-    try:
-        stdout.write(text)
-        stdout.flush()
-    except BrokenPipeError:  # the reader has seen enough; carry on, so that the exit code is still right
-        silence_stdout()
 
 
 def write_lines(shown: Iterable[str], output: Path | None, keep: Sequence[str | Path] = ()) -> None:

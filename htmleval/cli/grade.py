@@ -52,6 +52,7 @@ def command(
     definition = open_suite(suite, match)
     eval_ = definition.eval(eval_id)
     settings = settings_from(grading)._replace(explain=explain)
+    style = style_for(output, explain=explain)
     with writer(output, [*candidates, *definition.all_files, grading["reviews"] or ""]) as write:
         latest: list[Artifact] = []
 
@@ -71,6 +72,4 @@ def command(
                 except CandidateError as error:
                     yield Problem(candidate, str(error), eval_.id)
 
-        return report(
-            records(), format_name, write, style_for(output, explain=explain)._replace(source_of=latest_source)
-        )
+        return report(records(), format_name, write, style._replace(source_of=latest_source))

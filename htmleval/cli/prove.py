@@ -53,12 +53,12 @@ def command(
         eval_ids = eval_ids[:-1]  # scripts written for the RenDS grader pass a folder, which it ignored too
     evals = definition.choose(eval_ids, tags)
     settings = settings_from(grading)
+    style = style_for(output)._replace(
+        base=os.path.relpath(definition.setup.root),
+        suite_file=definition.label(definition.path),
+        source_of=partial(_source_of, definition),
+    )
     with writer(output, definition.all_files) as write:
-        style = style_for(output)._replace(
-            base=os.path.relpath(definition.setup.root),
-            suite_file=definition.label(definition.path),
-            source_of=partial(_source_of, definition),
-        )
         code = report(prove(definition, evals, settings, strict=strict), format_name, write, style)
     if code == 0 and not definition.source_checks and not any(eval_.references or eval_.fixtures for eval_ in evals):
         raise UsageError("nothing to grade: no chosen eval has a referenceFile or a fixture. Add one.")
