@@ -41,7 +41,7 @@ def imported(script: Script) -> Iterator[tuple[Origin, "Node"]]:
     names += [name for clause in script.nodes("import_clause") for name in clause.children if name.type == "identifier"]
     for node in names:
         name = node.child_by_field_name("name") or node
-        if found := _declared(script, name, 0):
+        if found := _import_of(script, name) or _declared(script, name, 0):
             yield found, name
 
 
@@ -84,6 +84,13 @@ def _declared(script: Script, name: "Node", depth: int) -> Origin | None:
         pattern = holder if holder.type == "object_pattern" else holder.parent
         whole = _declared(script, pattern, depth + 1) if pattern else None
         return whole.member(script.field(holder, "key") or script.text(name)) if whole else None
+    return None if _is_only_a_type(holder) else _import_of(script, name)
+
+
+def _import_of(script: Script, name: "Node") -> Origin | None:
+    """Of a name in an import or a re-export."""
+    if (holder := name.parent) is None:
+        return None
     paths = {"namespace_import": (), "import_clause": ("default",)}
     paths |= dict.fromkeys(("import_specifier", "export_specifier"), (script.field(holder, "name"),))
     if holder.type not in paths:
@@ -91,6 +98,12 @@ def _declared(script: Script, name: "Node", depth: int) -> Origin | None:
     statement = next((near for near in ancestors(holder) if near.type.endswith("_statement")), None)
     source = statement and statement.child_by_field_name("source")
     return Origin(_module(script, source), paths[holder.type]) if source else None
+
+
+def _is_only_a_type(part: "Node") -> bool:
+    """For a part of `import type {A}` or `export {type A}`. The compiler erases it, so it gives no value."""
+    statement = next((near for near in ancestors(part) if near.type.endswith("_statement")), part)
+    return any(word.type == "type" for word in (*part.children, *statement.children))
 
 
 def _module(script: Script, source: "Node") -> str:
@@ -161,7 +174,7 @@ def _exports(script: Script, wanted: str) -> Iterator["Origin | Node"]:
             own = [script.top_level(name) for name in names if name == wanted]
         for specifier in parts["export_clause"].named_children if "export_clause" in parts else ():
             name = script.field(specifier, "name")
-            if (script.field(specifier, "alias") or name) != wanted:
+            if (script.field(specifier, "alias") or name) != wanted or _is_only_a_type(specifier):
                 continue
             if source:
                 yield Origin(_module(script, source), (name,))

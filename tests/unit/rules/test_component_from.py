@@ -68,6 +68,22 @@ def test_naming_it_is_not_rendering_it(graded, code):
 
 
 @pytest.mark.parametrize(
+    ("code", "status"),
+    [
+        ('import type { Button } from "kit"; <Button />', "fail"),
+        ('import { type Button } from "kit"; <Button />', "fail"),
+        ('import { type Button as B } from "kit"; const C = memo(B); <C />', "fail"),
+        ('import type Button from "kit/button"; <Button />', "fail"),
+        ('import type * as Kit from "kit"; <Kit.Button />', "fail"),
+        ('import { Button, type ButtonProps } from "kit"; <Button />', "pass"),
+        ('import Button, { type Props } from "kit/button"; <Button />', "pass"),
+    ],
+)
+def test_a_type_cannot_be_rendered(graded, code, status):
+    assert graded(RULE, code, "a.tsx").status == status
+
+
+@pytest.mark.parametrize(
     ("name", "code"),
     [
         ("a.vue", '<script setup>@</script><template><component :is="X" /></template>'),
@@ -103,6 +119,8 @@ def test_a_member_that_a_template_chooses(graded, name, status):
         ({"a.jsx": 'const C = lazy(() => import("kit/button")); <C />'}, "pass"),
         ({"a.vue": "<template><pv-b /></template>", "main.js": IMPORT + 'app.component("PvB", Button)'}, "pass"),
         ({"a.vue": "<template><button /></template>", "main.js": IMPORT + 'app.component("Button", Button)'}, "fail"),
+        ({"a.tsx": 'import {Button} from "./b"; <Button />', "b.ts": 'export type {Button} from "kit"'}, "fail"),
+        ({"a.tsx": 'import {Button} from "./b"; <Button />', "b.ts": 'export {Button, type P} from "kit"'}, "pass"),
         # Nothing imports a route either.
         ({"a.jsx": "<p />", "pages/b.jsx": IMPORT + "export function B() { return <Button /> }"}, "pass"),
     ],
