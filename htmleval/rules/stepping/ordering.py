@@ -17,7 +17,7 @@ from htmleval.rules.stepping.quantities import (
     leading_quantity,
 )
 
-_BLANKS = ("", "-", "–", "—")
+_BLANKS = ("", "-", "–", "—", "n/a")
 
 
 def order_fault(texts: Sequence[str], *, descending: bool) -> tuple[int, str] | None:
@@ -25,7 +25,8 @@ def order_fault(texts: Sequence[str], *, descending: bool) -> tuple[int, str] | 
 
     Raises CheckError where their order cannot be told.
     """
-    keys = _sort_keys({index: in_digits(text) for index, text in enumerate(texts) if text not in _BLANKS})
+    filled = {index: in_digits(text) for index, text in enumerate(texts) if text.lower() not in _BLANKS}
+    keys = _sort_keys(filled)
     if len(set(keys.values())) < 2:
         return 0, "has no different value to be compared with"
     pairs = [(a, b) for a, b in pairwise(keys) if keys[a] != keys[b] and not _part_at_punctuation(keys[a], keys[b])]
@@ -34,11 +35,15 @@ def order_fault(texts: Sequence[str], *, descending: bool) -> tuple[int, str] | 
     for earlier, later in pairs:
         if keys[later] > keys[earlier] if descending else keys[later] < keys[earlier]:
             return later, f"comes after {quoted(texts[earlier])}"
+    # A word at either end may be where a missing value belongs. Amid the quantities it may be "Free", out of place.
+    first, *_, last = keys
+    if word := next((texts[index] for index in filled if first < index < last and index not in keys), None):
+        raise CheckError(f"the order cannot be told: {quoted(word)} stands between numbers or dates. Narrow the target")
     return None
 
 
 def _sort_keys(texts: dict[int, str]) -> dict[int, Any]:
-    """As quantities or else as words, by index. Among quantities, a text with no digit, such as N/A, has no key."""
+    """As quantities or else as words, by index. Among quantities, a text with no digit, such as Never, has no key."""
     with_digits = {index: text for index, text in texts.items() if re.search(r"\d", text)}
     # Names, such as "Item 2", are compared with those that have no digit.
     are_names = any(text[0].isalpha() and not begins_with_a_quantity(text) for text in with_digits.values())

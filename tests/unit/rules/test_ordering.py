@@ -24,10 +24,11 @@ from htmleval.rules.stepping.ordering import order_fault
         ["2/1/2026", "10/1/2026", "1/2/2027"],
         ["02.03.2026", "01.04.2026"],
         ["$85", "$900", "N/A", "$1,200"],
+        ["Free", "$85", "$900", "Contact us"],
         ["9:00 AM", "11:00 AM", "1:00 PM"],
         ["Jan 2026", "Feb 2026", "Apr 2026"],
         ["January", "February", "April"],
-        ["Jan 5, 2026, 9:00 AM", "Apr 2, 2026 at 9:00 AM", "Never", "Apr 2, 2026 · 1:00 PM"],
+        ["Jan 5, 2026, 9:00 AM", "Apr 2, 2026 at 9:00 AM", "Apr 2, 2026 · 1:00 PM", "Never"],
         ["Wed, Jan 7", "Fri, Feb 6", "Mon, Mar 2"],
         ["2026-03-31T09:00:00Z", "2026-03-31T10:00:00Z"],
         ["900 B", "900 KB", "1.2 MB", "3 GB"],
@@ -106,6 +107,13 @@ def test_dates_are_in_order_when_their_moments_are(moments, layout):
 def test_quantities_are_never_compared_as_words(texts):
     with pytest.raises(CheckError, match=f'"{texts[0]}" cannot be compared with'):
         order_fault(texts, descending=False)
+
+
+@pytest.mark.parametrize("texts", [["$85", "Free", "$900"], ["Jan 5, 2026", "Today", "Apr 2, 2026"]], ids=str)
+def test_a_word_between_quantities_is_not_passed_over(texts):
+    with pytest.raises(CheckError, match=f'"{texts[1]}" stands between'):
+        order_fault(texts, descending=False)
+    assert order_fault(texts, descending=True) == (2, f'comes after "{texts[0]}"')
 
 
 def test_punctuation_alone_proves_no_order():
