@@ -13,16 +13,15 @@ and writes it back, and `suite/schema.py` derives the JSON Schema from the same 
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import MISSING, Field, field, fields, is_dataclass
+from dataclasses import MISSING, Field, dataclass, field, fields, is_dataclass
 from functools import cache, partial
-from types import NoneType, UnionType
+from types import NoneType
 from typing import (
     Annotated,
     Any,
     ForwardRef,
     Literal,
     NamedTuple,
-    TypeVar,
     Union,
     dataclass_transform,
     get_args,
@@ -30,9 +29,6 @@ from typing import (
     get_type_hints,
 )
 
-from htmleval.frozen import frozen
-
-T = TypeVar("T")
 Readers = Mapping[Any, Callable[[Any], Any]]
 Read = Callable[[Any, Readers], Any]  # from JSON to one type
 
@@ -65,9 +61,9 @@ def option(description: str = "", *, default: Any = MISSING, key: str | None = N
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(option, field))
-def options(cls: type[T]) -> type[T]:
+def options[T](cls: type[T]) -> type[T]:
     """A frozen dataclass whose fields are keys of the suite."""
-    return frozen(cls)
+    return dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
 
 
 class Option(NamedTuple):
@@ -121,10 +117,10 @@ def leading_key(cls: Any) -> str:
 
 
 def alternatives(annotation: Any) -> tuple[Any, ...]:
-    return get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
+    return get_args(annotation) if get_origin(annotation) is Union else (annotation,)
 
 
-def parse(cls: Callable[..., T], data: Mapping[str, Any], readers: Readers | None = None, /, **others: Any) -> T:
+def parse[T](cls: Callable[..., T], data: Mapping[str, Any], readers: Readers | None = None, /, **others: Any) -> T:
     """`data` has passed the schema. `readers` read the types that need more than JSON. `others` are other fields."""
     for key, value in data.items():
         if found := _field_for(cls, key):
@@ -141,7 +137,7 @@ def _field_for(cls: Any, key: str) -> tuple[str, Read] | None:
 
 def _reader(annotation: Any) -> Read:
     origin, arguments = get_origin(annotation), get_args(annotation)
-    if origin in (Union, UnionType):
+    if origin is Union:
         return _union_reader([choice for choice in arguments if choice is not NoneType])
     if origin is Annotated:
         read = _reader(arguments[0])

@@ -2,11 +2,10 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from htmleval.frozen import value
-from htmleval.lazy import cached_property
 from htmleval.version import __version__
 
 Status = Literal["pass", "fail", "error", "pending"]
@@ -18,7 +17,7 @@ def _present(**fields: object) -> Json:
     return {name: given for name, given in fields.items() if given is not None}
 
 
-@value
+@dataclass(frozen=True)
 class Evidence:
     """A place in the candidate. Lines and columns count from 1, in the file as the user has it."""
 
@@ -45,7 +44,7 @@ class Evidence:
         }
 
 
-@value
+@dataclass(frozen=True)
 class Rating:
     """A level that was picked by "mentor", "self" or "judge". `quotes` is the evidence that they gave."""
 
@@ -61,7 +60,7 @@ class Rating:
         return {"by": self.by, "level": self.level, **named, "note": self.note, "quotes": list(self.quotes)}
 
 
-@value
+@dataclass(frozen=True)
 class RuleResult:
     """How one rule came out. `penalty` is the most that failing it can cost, and `charged` what it did cost."""
 
@@ -109,7 +108,7 @@ class RuleResult:
         return json.dumps(self.to_dict())
 
 
-@value
+@dataclass(frozen=True)
 class Screenshot:
     """A PNG of the page `file`. `moment` is "page" once it has loaded, "step-N" where a step failed, or "view-N"
     as a judge saw it."""
@@ -123,7 +122,7 @@ class Screenshot:
         return {"path": self.path, "rule": self.rule, "file": self.file, "moment": self.moment}
 
 
-@value
+@dataclass(frozen=True)
 class Verdict:
     """How a candidate came out against one eval."""
 

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from htmleval.apps.component import framed, mounted
 from htmleval.apps.failure import AppFailure
@@ -20,7 +21,6 @@ from htmleval.browser.site import Files, page_site
 from htmleval.browser.visit import Visit
 from htmleval.browser.visit_record import VisitRecord
 from htmleval.errors import CandidateError, CheckError
-from htmleval.lazy import cached_property
 from htmleval.system.temporary import temporary_folder
 
 _SIMPLEST_COMPONENT = "export default () => <p>Hello</p>;"

@@ -104,7 +104,7 @@ def _declared_versions(folder: Path) -> dict[str, object]:
     try:
         manifest = json.loads((folder / "package.json").read_bytes())
         return {**manifest.get("devDependencies", {}), **manifest.get("dependencies", {})}
-    except (OSError, ValueError, TypeError, AttributeError):
+    except OSError, ValueError, TypeError, AttributeError:
         return {}
 
 
@@ -136,7 +136,7 @@ def _recall(cached: Path) -> Libraries | None:
     try:
         stored = json.loads(cached.read_bytes())
         return Libraries(stored["script"], stored["styles"]) if _stamps(stored["inputs"]) == stored["inputs"] else None
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
 
 

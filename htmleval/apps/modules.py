@@ -3,12 +3,12 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from htmleval.artifact import Artifact
 from htmleval.artifact.filetypes import SCRIPT_LANGUAGES, ending
 from htmleval.artifact.script.syntax import parse, walk
-from htmleval.lazy import cached_property
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -27,13 +27,13 @@ class Module:
         self.text = text
 
     @cached_property
-    def _root(self) -> "Node":
+    def _root(self) -> Node:
         return parse(self.text, ending(self.name))
 
-    def _text(self, node: "Node | None") -> str:
+    def _text(self, node: Node | None) -> str:
         return self.text[node.start_byte : node.end_byte] if node else ""
 
-    def _nodes(self, *types: str, within: "Node | None" = None) -> Iterator["Node"]:
+    def _nodes(self, *types: str, within: Node | None = None) -> Iterator[Node]:
         return (node for node in walk(within or self._root) if node.type in types)
 
     @property
@@ -91,7 +91,7 @@ class Module:
                     found[name] = statement.type == "export_statement"
         return found
 
-    def _draws(self, node: "Node") -> bool:
+    def _draws(self, node: Node) -> bool:
         return any(self._nodes(*_JSX, within=node)) or "createElement" in self._text(node)
 
     @property

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
-from htmleval.frozen import frozen
 from htmleval.options import Seconds, option, options
 
 
@@ -47,7 +47,7 @@ class AppOptions:
                 yield key, f'"{name}" leads out of the project. Write it relative to the project.'
 
 
-@frozen
+@dataclass(frozen=True, eq=False, repr=False)
 class App:
     options: AppOptions
     root: Path  # the suite's root

@@ -63,7 +63,7 @@ def lay_over(artifact: Artifact, app: App, folder: Path) -> Overlay:
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
             _write(artifact, name, target)
-        except (FileExistsError, IsADirectoryError, NotADirectoryError):
+        except FileExistsError, IsADirectoryError, NotADirectoryError:
             raise AppFailure(f"{name} clashes with a file or folder of the project") from None
     return Overlay(folder, artifact, names)
 

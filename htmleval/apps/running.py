@@ -28,7 +28,7 @@ class Running:
     notes: tuple[str, ...] = ()
     server_failure: Callable[[str], AppFailure] | None = None  # adds what its server printed to a cause
 
-    async def check_started(self, tab: "Tab") -> None:
+    async def check_started(self, tab: Tab) -> None:
         """A blank page breaks no rule of axe's and has no forbidden element, so one that crashed must not be judged."""
         failed = [request for request in tab.record.failed_requests if request.resource_type in CODE_TYPES]
         for request in failed:

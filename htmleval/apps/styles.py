@@ -28,7 +28,7 @@ def fill_missing_sheets(overlay: Overlay, modules: Iterable[Module]) -> Iterator
                 try:
                     (overlay.folder / path).parent.mkdir(parents=True, exist_ok=True)
                     (overlay.folder / path).touch()
-                except (OSError, ValueError):  # the compiler will say that it is not there
+                except OSError, ValueError:  # the compiler will say that it is not there
                     continue
                 yield f"not loaded, no such file: {imported}"
 

@@ -108,13 +108,13 @@ def _lexed_languages() -> set[str]:
     return {name.removeprefix("*.") for name in known} | _LEXED_LIKE.keys()
 
 
-def find_lexer(language: str) -> "Lexer | None":
+def find_lexer(language: str) -> Lexer | None:
     # Asking Pygments for a language that it lacks makes it search every installed package.
     return _lexer(language) if language and language in _lexed_languages() else None
 
 
 @cache
-def _lexer(language: str) -> "Lexer | None":
+def _lexer(language: str) -> Lexer | None:
     from pygments.lexers import find_lexer_class_by_name, find_lexer_class_for_filename
     from pygments.util import ClassNotFound
 

@@ -1,6 +1,5 @@
 """Bytes to text, within the size limit."""
 
-import codecs
 import os
 import stat
 from pathlib import Path
@@ -8,11 +7,12 @@ from typing import BinaryIO
 
 import turbohtml
 
+from htmleval.artifact.filetypes import file_type
 from htmleval.errors import CandidateError
 from htmleval.limits import MAX_FILE_BYTES
 
 _BINARY_SIGNATURES = (b"%PDF-", b"\x89PNG", b"GIF87a", b"GIF89a", b"\xff\xd8\xff", b"PK\x03\x04", b"\x1f\x8b")
-_SNIFF_BYTES = 4096
+_HEAD_BYTES = 4096
 
 
 def read_bytes(path: Path, name: str) -> bytes:
@@ -54,32 +54,26 @@ def read_text(path: Path, name: str | None = None) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
-    text = data.decode(encoding_of(data), "replace")
+    try:
+        text = data.decode("utf-8-sig")  # what `encoding_of` would choose, without its slow import
+    except UnicodeDecodeError:
+        text = data.decode(encoding_of(data, name), "replace").removeprefix("\ufeff")
     if "\0" in text or data.startswith(_BINARY_SIGNATURES):
         raise CandidateError(f"{name}: this is a binary file, not text. Save it as UTF-8 text.")
     return text
 
 
-def encoding_of(data: bytes) -> str:
-    """The name of a codec. The Unicode forms come first: the detector lacks some, and trusts a wrong <meta>."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    sample = data[:_SNIFF_BYTES]
-    even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if max(even, odd) > len(sample) / 8 and min(even, odd) * 10 < max(even, odd):  # every other byte is zero
-        return "utf-16-le" if odd > even else "utf-16-be"
-    text = data.decode("utf-8", "ignore")
-    stray_bytes = len(data) - len(text.encode())
-    if not stray_bytes or data.startswith(codecs.BOM_UTF8):
-        return "utf-8-sig"
-    from turbohtml.detect import Detection, detect  # which also registers the whatwg- codecs
+def encoding_of(data: bytes, name: str = "") -> str:
+    """That of a byte order mark, else the first of these that fits."""
+    from bs4.dammit import UnicodeDammit
 
-    # The parser finds a <meta> further down than the detector does.
-    if (declared := turbohtml.parse(sample).encoding) not in ("UTF-8", "windows-1252"):
-        return f"whatwg-{declared}"
-    if stray_bytes <= len(text) - len(text.encode("ascii", "ignore")):  # other encodings seldom form valid UTF-8
-        return "utf-8"
-    # The top-level domain settles doubts in favour of Western European text.
-    return detect(data, Detection(tld="uk", excluded=frozenset({"utf-8"}))).codec or "cp1252"
+    # Latin-1 fits all bytes, so the result never depends on which statistical detector is installed.
+    found = UnicodeDammit(data, user_encodings=["utf-8", *_declared(data, name), "windows-1252", "latin-1"])
+    return found.detector.sniffed_encoding or str(found.original_encoding)
+
+
+def _declared(data: bytes, name: str) -> list[str]:
+    """By an element of a page. A <meta> in a reply, a comment or a script is only quoted."""
+    head = data[:_HEAD_BYTES].decode("latin-1") if file_type(name).kind in ("page", "template") else ""
+    metas = turbohtml.parse(head).select("meta[charset], meta[http-equiv=content-type i]")
+    return [str(turbohtml.parse(meta.html.encode()).encoding) for meta in metas[:1]]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from htmleval.artifact.comments import CSS_OPAQUE, find_comments, remove_comments
@@ -11,7 +12,6 @@ from htmleval.artifact.folding import fold
 from htmleval.artifact.html.sieve import ANYTHING, Needs
 from htmleval.artifact.html.tree import Tree
 from htmleval.artifact.source import Source, Span, View
-from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
 
 if TYPE_CHECKING:
@@ -43,19 +43,19 @@ class Document:
         return [self.content]
 
     @property  # not cached: a document that held itself would outlive its grading, until the collector ran
-    def parts(self) -> list["Document"]:
+    def parts(self) -> list[Document]:
         """Where element and text rules look: the document and, for a page, the markup in its scripts."""
         return [self]
 
     @cached_property
-    def parsed_scripts(self) -> list["Script"]:
+    def parsed_scripts(self) -> list[Script]:
         if not (views := list(self.scripts())):
             return []
         from htmleval.artifact.script.script import Script
 
         return list(map(Script, views))
 
-    def script_pages(self) -> list["Document"]:
+    def script_pages(self) -> list[Document]:
         """The markup of each script that has JSX or `html` templates."""
         if not any(re.search(_SIGN_OF_MARKUP, view.text) for view in self.scripts()):
             return []

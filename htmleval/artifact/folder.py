@@ -12,7 +12,7 @@ from htmleval.artifact.filetypes import must_be_text
 from htmleval.artifact.generated import environments_and_caches
 from htmleval.artifact.source import Source
 from htmleval.errors import CandidateError
-from htmleval.limits import MAX_FOLDER_BYTES, MAX_FOLDER_DEPTH, MAX_FOLDER_FILES, MAX_LISTED_FILES
+from htmleval.limits import MAX_FILE_BYTES, MAX_FOLDER_BYTES, MAX_FOLDER_DEPTH, MAX_FOLDER_FILES, MAX_LISTED_FILES
 
 NEVER_READ = frozenset({".git", "node_modules"})
 
@@ -66,7 +66,7 @@ def file_inside(root: Path, relative: str) -> Path | None:
         base, target = Path(os.path.realpath(root)), Path(os.path.realpath(root / relative))
         is_inside = target.is_relative_to(base) and NEVER_READ.isdisjoint(target.relative_to(base).parts)
         return target if is_inside and stat.S_ISREG(target.stat().st_mode) else None
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
 
 
@@ -108,8 +108,7 @@ class Folder:
 def _looks_binary(path: Path) -> bool:
     with open(path, "rb") as file:
         try:
-            while chunk := file.read(1 << 20):
-                decode(chunk, "")
+            decode(file.read(MAX_FILE_BYTES), "")
         except CandidateError:
             return True
     return False

@@ -4,19 +4,18 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from htmleval.artifact.decoding import read_bytes
 from htmleval.artifact.document import Code, Document
 from htmleval.artifact.folder import file_digest
 from htmleval.artifact.source import Source
-from htmleval.frozen import frozen
-from htmleval.lazy import cached_property
 from htmleval.system import globs
 
 
-@frozen
+@dataclass(frozen=True, eq=False, repr=False)
 class Artifact:
     name: str
     files: Sequence[str]  # every file, by the path that globs see
@@ -44,18 +43,18 @@ class Artifact:
             names = [n for n in names if n not in self.generated or self.generated[n].rpartition("/")[2] in spelled]
         return [name for name in names if name in (self.changed or ())] if self.only_changed else names
 
-    def narrowed(self, scope: Sequence[str]) -> "Artifact":
+    def narrowed(self, scope: Sequence[str]) -> Artifact:
         if self.alias in scope:
             scope = list(dict.fromkeys(self.files[0] if name == self.alias else name for name in scope))
         return self if scope == self.scope else replace(self, scope=scope)
 
-    def with_main(self, document: Document, *, alone: bool) -> "Artifact":
+    def with_main(self, document: Document, *, alone: bool) -> Artifact:
         """A file or a reply with another document in place of its main one, and with or without the other files."""
         names = [name for name in self.files if name in (self.files[0], self.alias)]
         changed = replace(self, load=lambda name: document if name in names else self.load(name))
         return replace(changed, files=names, scope=names[:1]) if alone else changed
 
-    def changes(self, changed: Collection[str]) -> "Artifact":
+    def changes(self, changed: Collection[str]) -> Artifact:
         """Narrowed to an agent's work. If that was only to delete, the files read as empty, so that a ban can hold."""
         if scope := sorted(set(changed) & set(self.files)):
             return self.narrowed(scope)

@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import accumulate
 
-from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
 
 Span = tuple[int, int]
@@ -22,7 +22,7 @@ class View:
     has_references = True  # &#123; in it stands for one character
     has_idle_marks = False  # its punctuation may be Markdown's, so a match must hold a letter or a digit
 
-    def __init__(self, base: "View", pieces: list[Piece], *, verbatim: bool = True) -> None:
+    def __init__(self, base: View, pieces: list[Piece], *, verbatim: bool = True) -> None:
         self.base = base
         self.verbatim = verbatim
         self.pieces = pieces
@@ -52,7 +52,7 @@ class View:
     def evidence(self, offset: int, note: str | None = None) -> Evidence:
         return self.base.evidence(self.origin(offset), note)
 
-    def offset_in(self, ancestor: "View", offset: int) -> int:
+    def offset_in(self, ancestor: View, offset: int) -> int:
         """The same place in a view that this one derives from."""
         return offset if self is ancestor else self.base.offset_in(ancestor, self.origin(offset))
 
@@ -71,7 +71,7 @@ class View:
             return origin + inside
         return find_again(self.base.text, origin, text, inside)
 
-    def pieces_in(self, ancestor: "View") -> list[Piece]:
+    def pieces_in(self, ancestor: View) -> list[Piece]:
         """The pieces, with their origins in a view that this one derives from."""
         view, pieces = self, self.pieces
         while view.base is not ancestor:
@@ -83,10 +83,10 @@ class View:
                 pieces = [(text, view.origin(origin)) for text, origin in pieces]
         return pieces
 
-    def slice(self, start: int, end: int) -> "View":
+    def slice(self, start: int, end: int) -> View:
         return View(self, [(self.text[start:end], start)])
 
-    def without(self, spans: Iterable[Span]) -> "View":
+    def without(self, spans: Iterable[Span]) -> View:
         pieces, position = [], 0
         for start, end in spans:
             if start >= position:

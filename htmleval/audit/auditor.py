@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from typing import TypeVar
 
 from htmleval.artifact import Artifact
 from htmleval.audit import tasks
@@ -10,7 +9,7 @@ from htmleval.audit.attacks import Attack, plan
 from htmleval.audit.findings import Audit, Finding, FindingKind
 from htmleval.audit.subject import NOT_AUDITED, Attempt, Response, Subject
 from htmleval.audit.variant import is_plain_page
-from htmleval.browser.availability import browser_remedy
+from htmleval.browser.programs import has_browser
 from htmleval.grading.eval import Eval
 from htmleval.rules import Need
 from htmleval.rules.base import trees
@@ -22,7 +21,6 @@ from htmleval.system.workers import Workers
 # Given what is counted and a way to get the total, it gives a function to report each piece that is done.
 Progress = Callable[[str, Callable[[], int]], AbstractContextManager[Callable[[int], object]]]
 
-T = TypeVar("T")
 _SEEN_BY_BROWSER = ("script-throws", "hidden-body")
 
 
@@ -75,7 +73,7 @@ class _Auditor:
         self._find_idle_rules()
         self._add_notes(attacks, responses, is_sampled)
 
-    def _each(self, task: Callable[[tasks.Target, T], Response], arguments: Iterable[T]) -> Iterator[Response]:
+    def _each[T](self, task: Callable[[tasks.Target, T], Response], arguments: Iterable[T]) -> Iterator[Response]:
         return self.workers.in_order(task, ((self.target, argument) for argument in arguments))
 
     def _grade_references(self) -> list[Response]:
@@ -95,7 +93,7 @@ class _Auditor:
 
     def _may_browse(self, attacks: list[Attack]) -> list[bool]:
         """An eval with no browser rule lets most mutants through. The browser finds a rule for just two of them."""
-        if chosen_mode(self.subject.suite) == "off" or browser_remedy():
+        if chosen_mode(self.subject.suite) == "off" or not has_browser():
             return [False] * len(attacks)
         if Need.BROWSER in self.eval.needs:
             return [True] * len(attacks)

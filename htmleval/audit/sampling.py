@@ -2,13 +2,11 @@
 
 import random
 from collections.abc import Sequence
-from typing import TypeVar
 
-T = TypeVar("T")
 _SEED = 1
 
 
-def sample(items: Sequence[T], most: int) -> list[T]:
+def sample[T](items: Sequence[T], most: int) -> list[T]:
     """At most that many, in their own order."""
     if len(items) <= most:
         return list(items)

@@ -73,7 +73,7 @@ def _inner_mutants(source: Source, script: View, used: set[str]) -> Iterator[Mut
 
 
 def _replaced(
-    operator: Operator, description: str, source: Source, script: View, node: "Node", wordings: tuple[str, str]
+    operator: Operator, description: str, source: Source, script: View, node: Node, wordings: tuple[str, str]
 ) -> Iterator[Mutant]:
     start, end = _in_source(script, node.start_byte, node.end_byte)
     written = source.text[start:end]
@@ -83,7 +83,7 @@ def _replaced(
         yield Mutant(operator, source, description, (Edit(start, end, plain),), (Edit(start, end, traced),))
 
 
-def _handler(node: "Node", code: str) -> "Node | None":
+def _handler(node: Node, code: str) -> Node | None:
     """The function that this node registers: by addEventListener, as `element.onclick =`, or as JSX's onClick."""
     if node.type == "call_expression" and _text(node.child_by_field_name("function"), code).endswith(
         ("addEventListener", ".on")
@@ -100,7 +100,7 @@ def _handler(node: "Node", code: str) -> "Node | None":
     return None
 
 
-def _text(node: "Node | None", code: str) -> str:
+def _text(node: Node | None, code: str) -> str:
     return code[node.start_byte : node.end_byte] if node else ""
 
 

@@ -4,6 +4,7 @@ import contextlib
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,6 @@ from htmleval.audit.tour import Moment, Tour, changes_nothing, telling_rules
 from htmleval.audit.variant import Variant
 from htmleval.grading.eval import Eval
 from htmleval.grading.grade import grade
-from htmleval.lazy import cached_property
 from htmleval.rules import Need, Rule
 from htmleval.rules.base import Terms
 from htmleval.rules.settings import Settings

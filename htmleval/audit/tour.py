@@ -55,7 +55,7 @@ class Tour(Kind):
             return browse(name, artifact, context, self, BrowserOptions(), self._take)
         return NO_PAGE
 
-    async def _take(self, tab: "Tab") -> Outcome:
+    async def _take(self, tab: Tab) -> Outcome:
         act, observe = (Path(__file__).with_name(name).read_text("utf-8") for name in ("tour.js", "observe.js"))
         tab.is_in_use, tab.dialog_answer = True, True
         while len(self.moments) <= _MOST_STEPS:

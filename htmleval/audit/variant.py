@@ -19,7 +19,7 @@ class Variant(NamedTuple):
     beside: Mapping[str, bytes] = {}  # for a page: the scripts that it loads, where they are saved with it
 
     @classmethod
-    def of(cls, name: str, description: str, ending: str, text: str) -> "Variant":
+    def of(cls, name: str, description: str, ending: str, text: str) -> Variant:
         return cls(name, description, ending, text.encode("utf-8", "replace"))
 
     def artifact(self, shape: Shape) -> Artifact:

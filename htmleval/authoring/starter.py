@@ -89,7 +89,7 @@ def create(folder: Path, page_path: Path | None = None) -> list[Path]:
 
 def _sample_files() -> dict[str, bytes]:
     page = from_text(_PAGE, _SHAPE, "page.html", "page.html").documents[0]
-    return _files(_SAMPLE_EVAL, page, _PAGE.encode(), ".html", {"browser": "auto"})
+    return _files(_SAMPLE_EVAL, page, _PAGE.encode(), ".html")
 
 
 def _drafted_files(path: Path, folder: Path) -> dict[str, bytes]:
@@ -102,19 +102,19 @@ def _drafted_files(path: Path, folder: Path) -> dict[str, bytes]:
     name = re.sub(r"[\W_]+", "-", path.stem.lower()).strip("-") or "page"
     if name in RESERVED_WORDS:
         name += "-page"
-    files = _files(_draft(name, artifact, page), page, read_bytes(path, str(path)), path.suffix, {})
+    files = _files(_draft(name, artifact, page), page, read_bytes(path, str(path)), path.suffix)
     reference = f"reference/{name}{path.suffix}"
     if (folder / reference).resolve() == path.resolve():  # it is in its place already
         del files[reference]
     return files
 
 
-def _files(eval_: Json, page: Document, content: bytes, suffix: str, settings: Json) -> dict[str, bytes]:
+def _files(eval_: Json, page: Document, content: bytes, suffix: str) -> dict[str, bytes]:
     """The suite, with the page as its reference and half of the page as its fixture."""
     name = eval_["id"]
     reference, fixture = f"reference/{name}{suffix}", f"fixtures/{name}-cut-off.html"
     return {
-        **suite_files(name, _LIBRARY, eval_ | {"referenceFile": reference, "fixtures": [fixture]}, **settings),
+        **suite_files(name, _LIBRARY, eval_ | {"referenceFile": reference, "fixtures": [fixture]}),
         "checklist.md": _CHECKLIST.encode(),
         reference: content,
         fixture: cut_off(page).artifact(_SHAPE).documents[0].source.raw.encode(),

@@ -11,8 +11,8 @@ from htmleval.suite.receipts import SCHEMA_PATH
 from htmleval.verdict import SCHEMA_VERSION, Json
 
 
-def suite_files(name: str, library: list[Json], eval_: Json, **settings: object) -> dict[str, bytes]:
-    suite = {"$schema": "prompts.schema.json", "name": name, "schemaVersion": SCHEMA_VERSION, **settings}
+def suite_files(name: str, library: list[Json], eval_: Json) -> dict[str, bytes]:
+    suite = {"$schema": "prompts.schema.json", "name": name, "schemaVersion": SCHEMA_VERSION}
     return {
         "prompts.json": _as_json(suite | {"rules": library, "evals": [eval_]}).encode() + b"\n",
         "prompts.schema.json": SCHEMA_PATH.read_bytes(),

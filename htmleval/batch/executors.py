@@ -44,7 +44,7 @@ class Cluster(Workers):
                 f"{self.address}: the scheduler is gone or has no workers. Start them, then run this again."
             ) from None
 
-    def submit(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> "Future[Any]":
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
         if self._client.status != "running":
             self._check()
         try:
@@ -68,7 +68,7 @@ class Cluster(Workers):
         service = PackageService(self._client, LocalPackages(suite.setup.root, may_fetch()))
         return Client(__version__, this_platform(), packed.digest, service.name), archive
 
-    def wait_for(self, future: "Future[Any]") -> Any:
+    def wait_for(self, future: Future[Any]) -> Any:
         from concurrent.futures import wait
 
         while not wait([future], timeout=5).done:

@@ -106,5 +106,5 @@ def _is_for_one_platform(file: Path) -> bool:
         return file.suffix == ".node"
     try:
         return any(key in json.loads(file.read_bytes()) for key in ("os", "cpu"))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return False

@@ -136,16 +136,16 @@ class _Batch:
         self.progress.problem(problem)
         self.progress.advance(1)
 
-    def _submit(self, chunk: list[Row]) -> "Future[GradedChunk]":
+    def _submit(self, chunk: list[Row]) -> Future[GradedChunk]:
         return self.workers.submit(grade_chunk, self.job, self.suite_archive, chunk)
 
-    def _wait_for(self, future: "Future[GradedChunk]") -> GradedChunk | None:
+    def _wait_for(self, future: Future[GradedChunk]) -> GradedChunk | None:
         """None if it was lost with its worker."""
         try:
             graded: GradedChunk = self.workers.wait_for(future)
         except HtmlevalError:
             raise
-        except (Exception, CancelledError):
+        except Exception, CancelledError:
             return None
         return graded
 

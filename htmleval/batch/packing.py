@@ -44,8 +44,7 @@ def folder_on_worker(name: str) -> Path:
 
 def unpack(packed: bytes, folder: Path) -> None:
     with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
-        archive.extraction_filter = getattr(tarfile, "tar_filter", None)
-        archive.extractall(folder)
+        archive.extractall(folder, filter="tar")
 
 
 def pack_candidate(suite: Definition, row: Row, path: Path) -> PackedCandidate:
@@ -139,7 +138,9 @@ def _pack_in_place(paths: set[Path], remedy: str) -> bytes:
         for path in sorted(paths - {Path("/")}):
             archive.add(path, recursive=False, filter=_portable)
             if packed.tell() > MAX_ARCHIVE_BYTES:
-                raise CandidateError(f"even compressed, it is {_TOO_MUCH}. {remedy}")
+                break
+    if packed.tell() > MAX_ARCHIVE_BYTES:  # only now has the compressor given up all that it held
+        raise CandidateError(f"even compressed, it is {_TOO_MUCH}. {remedy}")
     return packed.getvalue()
 
 

@@ -135,5 +135,5 @@ def content_digest(path: Path) -> str | None:
             return file_digest(path) if path.is_file() else None
         listing = [f"{name}\0{file_digest(path / name)}" for name in list_files(path, str(path))]
         return hashlib.sha256(os.fsencode("\0".join(listing))).hexdigest()
-    except (OSError, ValueError, CandidateError):
+    except OSError, ValueError, CandidateError:
         return None

@@ -39,13 +39,14 @@ def _open(path: Path) -> TextIO:
     raw = open(path, "rb")  # noqa: SIM115
     sample = raw.read(1 << 20)
     # Go by the first text that is not ASCII, so that one stray byte further on cannot garble every row.
-    while sample and sample.isascii() and b"\0" not in sample[:2]:
+    while sample and sample.isascii():
         sample = raw.read(1 << 20)
     encoding = encoding_of(sample + raw.readline(1 << 20))
-    if not encoding.startswith("utf"):  # a <meta> in one answer says nothing of the table
-        encoding = "cp1252"
     raw.seek(0)
-    return io.TextIOWrapper(raw, encoding, "replace", newline="")
+    file = io.TextIOWrapper(raw, encoding, "replace", newline="")
+    if file.read(1) != "\ufeff":
+        file.seek(0)
+    return file
 
 
 def _lines(file: TextIO) -> Iterator[tuple[int, str | None]]:

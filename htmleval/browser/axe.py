@@ -8,7 +8,7 @@ from pathlib import Path
 
 from htmleval.browser.settling import scroll_through
 from htmleval.browser.tab import Tab
-from htmleval.errors import CheckError, require_extra
+from htmleval.errors import CheckError
 from htmleval.verdict import Evidence
 
 
@@ -51,7 +51,6 @@ async def find_violations(
 
 @cache
 def _source() -> str:
-    require_extra("browser", "axe_playwright_python", error=CheckError)
     package = find_spec("axe_playwright_python")
     assert package and package.origin
     return Path(package.origin).with_name("axe.min.js").read_text(encoding="utf-8")

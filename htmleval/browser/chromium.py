@@ -6,15 +6,13 @@ import contextlib
 import os
 import threading
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
 
 from playwright.async_api import Browser, Playwright, async_playwright
 
 from htmleval.browser.launching import launch
 from htmleval.errors import CheckError
 
-T = TypeVar("T")
-Job = Callable[[Browser], Awaitable[T]]
+type Job[T] = Callable[[Browser], Awaitable[T]]
 
 _ANSWER_SECONDS = 15
 _STOP_SECONDS = 5
@@ -30,7 +28,7 @@ class _Host:
         threading.Thread(target=self.loop.run_forever, name="htmleval-browser", daemon=True).start()
         atexit.register(self.close)
 
-    async def run(self, job: Job[T]) -> T:
+    async def run[T](self, job: Job[T]) -> T:
         """If the browser or Playwright's driver dies, the job gets one more try with new ones."""
         async with self.turn:
             for _ in range(2):
@@ -93,7 +91,7 @@ def _host() -> _Host:
         return _hosts[os.getpid()]
 
 
-def with_browser(job: Job[T]) -> T:
+def with_browser[T](job: Job[T]) -> T:
     host = _host()
     return asyncio.run_coroutine_threadsafe(host.run(job), host.loop).result()
 

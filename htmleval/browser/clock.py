@@ -6,11 +6,9 @@ import os
 from collections.abc import Awaitable, Iterable, Iterator
 from pathlib import Path
 from time import monotonic
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from htmleval.errors import CheckError
-
-T = TypeVar("T")
 
 _TICK_SECONDS = 0.05
 _SLOW_FETCH_SECONDS = 0.1  # quicker answers count, or a page could stop its clock by asking for files without end
@@ -64,10 +62,10 @@ class Clock:
             self.read()
             self._fetches.remove(began)
 
-    def deadline(self, seconds: float) -> "Deadline":
+    def deadline(self, seconds: float) -> Deadline:
         return Deadline(self, seconds)
 
-    async def within(self, seconds: float, action: Awaitable[T]) -> T:
+    async def within[T](self, seconds: float, action: Awaitable[T]) -> T:
         """As `asyncio.wait_for`, by this clock."""
         deadline = self.deadline(seconds)
         task = asyncio.ensure_future(action)

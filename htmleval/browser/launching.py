@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.async_api import Browser, Error, Playwright
 
-from htmleval.browser.programs import browser_programs, named_program
+from htmleval.browser.programs import browser_programs, browser_remedy, has_browser, named_program
 from htmleval.browser.site import SERVER_HOST
 from htmleval.errors import CheckError
 from htmleval.system.keys import environment_without_keys
@@ -37,18 +37,15 @@ _OFF_FOR_SPEED = (
 # While a page plays sound, this fetches the tab's icon for the media controls, in a request that looks like the page's.
 _OFF_FOR_VERDICTS = ["MediaSessionService"]
 _FEATURES_OFF = ",".join([*_OFF_FOR_PLAYWRIGHT, *_OFF_FOR_SPEED, *_OFF_FOR_VERDICTS])
-_HOW_TO_INSTALL = (
-    "Install Chromium (apt install chromium, or python -m playwright install chromium), "
-    "or set HTMLEVAL_CHROMIUM to its path"
-)
 _START_SECONDS = 60
 
 
 async def launch(playwright: Playwright) -> Browser:
     """The first browser that starts."""
     programs = browser_programs()
-    if named_program() and not programs:
-        raise CheckError(f"HTMLEVAL_CHROMIUM names no program: {named_program()}. {_HOW_TO_INSTALL}")
+    if not has_browser():
+        cause = f"HTMLEVAL_CHROMIUM names no program: {named_program()}" if named_program() else "there is no browser"
+        raise CheckError(f"{cause}. To get one, {browser_remedy()}")
     causes = []
     for program in programs if named_program() else [*programs, None]:  # None is Playwright's own
         try:
@@ -61,7 +58,7 @@ async def launch(playwright: Playwright) -> Browser:
             )
         except Error as error:
             causes.append(f"{Path(program).name if program else 'the one of Playwright'}: {_cause(error)}")
-    raise CheckError(f"Chromium did not start ({'; '.join(causes)}). {_HOW_TO_INSTALL}")
+    raise CheckError(f"Chromium did not start ({'; '.join(causes)}). To get one that does, {browser_remedy()}")
 
 
 def _cause(error: Error) -> str:

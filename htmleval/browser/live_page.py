@@ -11,7 +11,6 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import lru_cache
 from queue import SimpleQueue
-from typing import TypeVar
 
 from playwright.sync_api import Page, Playwright, sync_playwright
 from playwright.sync_api import TimeoutError as GaveUp
@@ -19,14 +18,12 @@ from playwright.sync_api import TimeoutError as GaveUp
 from htmleval.browser.tab import Tab
 from htmleval.errors import CheckError
 
-T = TypeVar("T")
-
 _ACTION_SECONDS = 5  # as Playwright's `expect` waits
 _FUNCTION_SECONDS = 120
 UNMET = (GaveUp, AssertionError)  # what a function raises when the page does not do as it should
 
 
-async def lend_page(tab: Tab, function: Callable[[Page], T]) -> T | Exception:
+async def lend_page[T](tab: Tab, function: Callable[[Page], T]) -> T | Exception:
     """The function's result, or the error of UNMET that it raised."""
     tab.is_in_use = True
     tab.hand_over()
@@ -61,7 +58,7 @@ class _Driver:
         while True:
             self._work.get()()
 
-    async def call(self, endpoint: str, seconds: float, function: Callable[[Page], T]) -> T:
+    async def call[T](self, endpoint: str, seconds: float, function: Callable[[Page], T]) -> T:
         result: Future[T] = Future()
         result.set_running_or_notify_cancel()
 
@@ -74,7 +71,7 @@ class _Driver:
         self._work.put(work)
         return await asyncio.wrap_future(result)
 
-    def _call(self, endpoint: str, seconds: float, function: Callable[[Page], T]) -> T:
+    def _call[T](self, endpoint: str, seconds: float, function: Callable[[Page], T]) -> T:
         try:
             self._playwright = self._playwright or sync_playwright().start()
             browser = self._playwright.chromium.connect(endpoint)
@@ -96,7 +93,7 @@ def _driver(process: int) -> _Driver:
     return _Driver()
 
 
-async def _call_on_driver(endpoint: str, seconds: float, function: Callable[[Page], T]) -> T:
+async def _call_on_driver[T](endpoint: str, seconds: float, function: Callable[[Page], T]) -> T:
     try:
         return await _driver(os.getpid()).call(endpoint, seconds, function)
     except _DriverFailure:

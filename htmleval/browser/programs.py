@@ -22,9 +22,14 @@ def browser_programs() -> list[str]:
     return [program for name in wanted if (program := shutil.which(os.path.expanduser(name)))]
 
 
+def browser_remedy() -> str:
+    return "correct HTMLEVAL_CHROMIUM" if named_program() else "run: htmleval doctor --install"
+
+
 def has_browser() -> bool:
     """Whether there is one to try."""
-    if browser_programs():
-        return True
-    folders = [os.environ.get("PLAYWRIGHT_BROWSERS_PATH"), *map(os.path.expanduser, _PLAYWRIGHT_FOLDERS)]
-    return not named_program() and any(glob(f"{escape(folder)}/chromium*") for folder in folders if folder)
+    if (programs := browser_programs()) or named_program():
+        return bool(programs)
+    chosen = os.environ.get("PLAYWRIGHT_BROWSERS_PATH")
+    folders = [chosen] if chosen else map(os.path.expanduser, _PLAYWRIGHT_FOLDERS)
+    return chosen == "0" or any(glob(f"{escape(folder)}/chromium*") for folder in folders)  # 0 is Playwright's package

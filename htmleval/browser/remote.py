@@ -24,7 +24,7 @@ class Remote:
         self._supplied = supplied or {}
         self._cdns = Cdns(store)
 
-    def for_another_page(self) -> "Remote":
+    def for_another_page(self) -> Remote:
         """The versions and options in one page's URLs must not hold for the next."""
         return Remote(self.store, self._supplied)
 

@@ -13,7 +13,7 @@ _SECONDS_FOR_DATA = 5
 _SECONDS_FOR_DEFINITIONS = 1.5
 
 
-async def settle(tab: "Tab") -> None:
+async def settle(tab: Tab) -> None:
     """Until no request is in flight, the custom elements are defined and the DOM has been still for a moment."""
     traffic, clock = tab.traffic, tab.clock
     for_code, for_data = clock.deadline(tab.seconds), clock.deadline(_SECONDS_FOR_DATA)
@@ -44,7 +44,7 @@ async def settle(tab: "Tab") -> None:
     await tab.call("probe.finishAnimations()")
 
 
-async def scroll_through(tab: "Tab") -> None:
+async def scroll_through(tab: Tab) -> None:
     """Let the page load and reveal what it would for a visitor who reads it to the end."""
     answered = tab.traffic.answered
     has_reacted = await tab.call("probe.scrollThrough()")

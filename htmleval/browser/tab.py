@@ -5,7 +5,7 @@ import contextlib
 import json
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from playwright.async_api import Dialog, Error
 
@@ -18,8 +18,6 @@ from htmleval.browser.visit_record import SavedScreenshot, VisitRecord
 from htmleval.browser.window import WORLD, Window
 from htmleval.errors import CheckError
 from htmleval.verdict import Evidence, Json
-
-T = TypeVar("T")
 
 _DEFAULT_SECONDS = 10
 _MOST_LOADS = 10  # in a row, with no step between
@@ -83,7 +81,7 @@ class Tab:
         try:
             self.check_still_here()
             return not self.is_loading and await self._state() == self._as_loaded
-        except (Error, CheckError):
+        except Error, CheckError:
             return False
 
     async def _state(self) -> object:
@@ -124,7 +122,7 @@ class Tab:
             try:
                 await self.limited(self.page.wait_for_load_state(timeout=0))
                 await settle(self)
-            except (Error, CheckError):
+            except Error, CheckError:
                 if not self.is_loading:
                     raise
             if not self.is_loading:
@@ -158,7 +156,7 @@ class Tab:
         if self.left_for is not None:
             raise CheckError(f"the page navigated away, to {self.left_for[:200]}")
 
-    async def limited(self, action: Awaitable[T], seconds: float | None = None) -> T:
+    async def limited[T](self, action: Awaitable[T], seconds: float | None = None) -> T:
         try:
             return await self.clock.within(seconds or self.seconds, action)
         except TimeoutError:

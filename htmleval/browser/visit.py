@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 from playwright.async_api import Browser, Error
 
@@ -15,8 +14,6 @@ from htmleval.browser.site import Site
 from htmleval.browser.tab import Tab
 from htmleval.browser.visit_record import VisitRecord
 from htmleval.errors import CheckError
-
-T = TypeVar("T")
 
 
 class SharedLoad(AbstractContextManager["SharedLoad"]):
@@ -33,11 +30,11 @@ class Visit:
     screenshot_stem: Path | None = None
     shared: SharedLoad | None = None
 
-    def run(self, job: Callable[[Tab], Awaitable[T]], record: VisitRecord) -> T:
+    def run[T](self, job: Callable[[Tab], Awaitable[T]], record: VisitRecord) -> T:
         """The job's result. What the page did goes into `record`, also where the visit ends in a CheckError."""
         return with_browser(lambda browser: self._run(browser, job, record))
 
-    async def _run(self, browser: Browser, job: Callable[[Tab], Awaitable[T]], record: VisitRecord) -> T:
+    async def _run[T](self, browser: Browser, job: Callable[[Tab], Awaitable[T]], record: VisitRecord) -> T:
         keeper = keeper_of(browser)
         try:
             loaded = await keeper.loaded_tab(self.shared)
@@ -57,7 +54,7 @@ class Visit:
         return result
 
 
-async def _do(tab: Tab, job: Callable[[Tab], Awaitable[T]], *, is_loaded: bool) -> T:
+async def _do[T](tab: Tab, job: Callable[[Tab], Awaitable[T]], *, is_loaded: bool) -> T:
     try:
         if not is_loaded:
             await tab.open()

@@ -59,7 +59,7 @@ class VisitRecord:
         if text[:_LONGEST_NOTE] not in self.notes and len(self.notes) < _MOST_NOTES:
             self.notes.append(text[:_LONGEST_NOTE])
 
-    def copy_from(self, other: "VisitRecord") -> None:
+    def copy_from(self, other: VisitRecord) -> None:
         """Take what a tab has seen so far. Errors become notes only now, since a page can catch a rejection late."""
         self.notes += other.notes
         self.packages = other.packages

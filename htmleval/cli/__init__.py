@@ -32,6 +32,8 @@ _SWITCHES = frozenset(
         "--fail-on-drop",
         "--self-check",
         "--require-isolation",
+        "--no-isolation",
+        "--install",
     }
 )
 
@@ -88,7 +90,7 @@ def _outcome(words: Sequence[str]) -> tuple[int, str | None]:
         return 2, error.format_message()
     except HtmlevalError as error:
         code, fault = 2, str(error)
-    except (KeyboardInterrupt, click.Abort):
+    except KeyboardInterrupt, click.Abort:
         code, fault = 130, "interrupted"
     except BrokenPipeError:
         stdout.silence()
@@ -168,7 +170,7 @@ def _first_word(arguments: list[str]) -> int | None:
     return None
 
 
-def _command(module: str) -> "click.Command":
+def _command(module: str) -> click.Command:
     command: click.Command = import_module(f"htmleval.cli.{module}").command
     return command
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -23,14 +23,14 @@ from htmleval.suite.finding import builtin_path, find_suite
 from htmleval.suite.loading import read_redacted
 from htmleval.verdict import Problem, Record
 
-F = TypeVar("F", bound=Callable[..., Any])
+type Decorator = Callable[[Any], Any]
 EXIT_CODES = {"pass": 0, "fail": 1, "problem": 2, "error": 3, "pending": 3}
 
 tag_option = click.option("--tag", "tags", multiple=True, metavar="TAG", help="Only evals with this tag. Repeatable.")
 
 
-def options(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
-    def apply(function: F) -> F:
+def options(*decorators: Decorator) -> Decorator:
+    def apply(function: Any) -> Any:
         for decorator in reversed(decorators):
             function = decorator(function)
         return function
@@ -133,7 +133,7 @@ def settings_from(given: Mapping[str, Any]) -> Settings:
     return settings
 
 
-def output_options(formats: Iterable[str] = ("text", "json")) -> Callable[[F], F]:
+def output_options(formats: Iterable[str] = ("text", "json")) -> Decorator:
     return options(
         click.option("--format", "format_name", type=click.Choice(list(formats)), default="text"),
         click.option(

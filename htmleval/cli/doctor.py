@@ -7,8 +7,8 @@ from typing import NamedTuple
 import click
 
 from htmleval.artifact import Shape, from_text
-from htmleval.browser.availability import browser_remedy
-from htmleval.browser.programs import has_browser
+from htmleval.browser.programs import browser_remedy, has_browser, named_program
+from htmleval.cli.installing import install, ways_to_a_browser, ways_to_a_sandbox
 from htmleval.errors import install_command
 from htmleval.grading.eval import Eval
 from htmleval.grading.grade import grade
@@ -21,7 +21,6 @@ from htmleval.version import __version__
 
 # Each extra, a module that it brings, and what it is for.
 _EXTRAS = (
-    ("browser", "playwright", "rules that open the page"),
     ("judge", "openai", "a judge or a model on an OpenAI-compatible server"),
     ("mcp", "mcp", "the MCP server"),
     ("cluster", "distributed", "batches on a Dask cluster"),
@@ -37,8 +36,13 @@ class Part(NamedTuple):
 
 
 @click.command()
-def command() -> int:
-    """Say which optional parts are installed, and how to get the rest."""
+@click.option("--install", "installs", is_flag=True, help="First get a browser and the sandbox, if they are missing.")
+def command(installs: bool) -> int:
+    """Say which parts are installed, and how to get the rest."""
+    if installs:
+        if not named_program():  # which rules out any other
+            install(ways_to_a_browser(), lambda: _browser_fault() is None)
+        install(ways_to_a_sandbox(), lambda: shutil.which("bwrap") is not None)
     print(
         f"htmleval {__version__}, on Python {sys.version.split()[0]}. Its cache is {one_line(str(cache_folder()))}.\n"
     )
@@ -47,7 +51,7 @@ def command() -> int:
         print(f"[{'missing' if part.remedy else 'ok'}] {one_line(title)}: for {part.purpose}", flush=True)
         if part.remedy:
             print(f"    {one_line(part.remedy)}")
-    return 0
+    return 3 if installs and _browser_fault() else 0
 
 
 def _parts() -> Iterator[Part]:
@@ -57,16 +61,16 @@ def _parts() -> Iterator[Part]:
     yield _program("Node.js", "node", "React components, built apps and TypeScript checks")
     yield _program("npm", "npm", "--fetch, which downloads the libraries that pages load")
     program, cause = find_bubblewrap()
-    yield Part("the sandbox", "hiding the suite from an agent in trials", None if program else f"{cause}.")
+    yield Part("the sandbox", "running an answer's code, and agents, in isolation", None if program else f"{cause}.")
 
 
 def _browser_fault() -> str | None:
     """By opening a page, since a browser that is installed may still not start."""
-    if remedy := browser_remedy():
-        return f"One is installed, but to use it, {remedy}" if has_browser() else f"To get one, {remedy}"
+    if not has_browser():
+        return f"To get one, {browser_remedy()}"
     page = from_text("<p>Hello</p>", Shape(wants_page=True), "page.html", "page.html")
     (result,) = grade(Eval.of("doctor", [lone_rule({"healthy": True})]), page).rules
-    return None if result.status == "pass" else result.message
+    return None if result.status == "pass" else result.message.removeprefix("could not check: ")
 
 
 def _program(name: str, program: str, purpose: str) -> Part:

@@ -56,7 +56,7 @@ def command(
     with writer(output, [*candidates, *definition.all_files, grading["reviews"] or ""]) as write:
         latest: list[Artifact] = []
 
-        def latest_source(verdict: Verdict) -> "CandidateSource":
+        def latest_source(verdict: Verdict) -> CandidateSource:
             from htmleval.results.sources import source_of
 
             return source_of(latest[0], verdict)

@@ -45,12 +45,6 @@ def command(
     """Prove the suite: fixtures are rejected, references are accepted, source checks hold."""
     in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
     definition = open_suite(suite, match, fallback=not in_ci)
-    if (
-        eval_ids
-        and eval_ids[-1] not in definition.evals
-        and (os.path.isdir(eval_ids[-1]) or eval_ids[-1].endswith("/"))
-    ):
-        eval_ids = eval_ids[:-1]  # scripts written for the RenDS grader pass a folder, which it ignored too
     evals = definition.choose(eval_ids, tags)
     settings = settings_from(grading)
     style = style_for(output)._replace(

@@ -1,7 +1,8 @@
 """An eval: a prompt and its rules, ready to grade with."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,9 +11,7 @@ from htmleval.artifact import Artifact, Shape, from_path
 from htmleval.artifact.assets import NO_ASSETS, Assets
 from htmleval.artifact.reply.reasoning import DIALECTS, Dialect
 from htmleval.errors import CandidateError
-from htmleval.frozen import frozen
 from htmleval.grading.options import EvalOptions
-from htmleval.lazy import cached_property
 from htmleval.rules import Need, Rule
 from htmleval.verdict import RuleResult
 
@@ -29,7 +28,7 @@ class LeftOut(NamedTuple):
     note: str
 
 
-@frozen
+@dataclass(frozen=True, eq=False, repr=False)
 class Eval:
     options: EvalOptions
     rules: tuple[Rule, ...]
@@ -43,14 +42,14 @@ class Eval:
     app: App | None = None
 
     @classmethod
-    def of(cls, eval_id: str, rules: Sequence[Rule], suite: Mapping[str, str] | None = None) -> "Eval":
+    def of(cls, eval_id: str, rules: Sequence[Rule], suite: Mapping[str, str] | None = None) -> Eval:
         """For rules that no eval of the suite holds, such as a checklist's."""
         return cls(EvalOptions(id=eval_id, prompt=""), tuple(rules), suite or {})
 
-    def with_options(self, **changes: Any) -> "Eval":
+    def with_options(self, **changes: Any) -> Eval:
         return replace(self, options=replace(self.options, **changes))
 
-    def without(self, dropped: Collection[Rule]) -> "Eval":
+    def without(self, dropped: Collection[Rule]) -> Eval:
         """Its verdicts are partial. A reply is still read in the same way, which a dropped rule may have decided."""
         if not dropped:
             return self

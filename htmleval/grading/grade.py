@@ -27,7 +27,7 @@ def grade(eval_: Eval, artifact: Artifact, settings: Settings = _DEFAULTS) -> Ve
         outcomes = [Outcome("unmatched", artifact.rejection)] * len(eval_.rules)
     else:
         with context.cleanup:
-            outcomes = list(map(_counted, _outcomes(eval_, artifact, context), eval_.rules))
+            outcomes = list(map(_counted, _outcomes(eval_, artifact, context), eval_.rules, strict=False))
         context.notes += _remarks(eval_, artifact, settings)
     total = score(eval_.options, eval_.rules, outcomes)
     if total.status == "pass" and total.assured > total.score:

@@ -92,13 +92,13 @@ def _charge(rule: Rule, outcome: Outcome) -> float:
     return _plain(min(_exact(penalty.each) * max(outcome.faults or 0, 1), _exact(penalty.max)))
 
 
-def _band(bands: Sequence[Band], lowest: "Exact", highest: "Exact", maximum: "Exact") -> str | None:
+def _band(bands: Sequence[Band], lowest: Exact, highest: Exact, maximum: Exact) -> str | None:
     """None while undecided rules could still move the score into another band."""
     if not bands:
         return None
     best_first = sorted(bands, key=lambda band: -band.min)
 
-    def label(points: "Exact") -> str | None:
+    def label(points: Exact) -> str | None:
         return next((band.label for band in best_first if points >= _exact(band.min) * maximum), None)
 
     low, high = label(lowest), label(highest)
@@ -118,16 +118,16 @@ def _groups(rules: Sequence[Rule], marks: Sequence[Mark]) -> dict[str, dict[str,
     return groups
 
 
-def _exact(number: float) -> "Fraction":
+def _exact(number: float) -> Fraction:
     """0.8 as the author wrote it, not as the float just above it."""
     from fractions import Fraction
 
     return Fraction(str(number))
 
 
-def _total(numbers: Iterable[float]) -> "Fraction":
+def _total(numbers: Iterable[float]) -> Fraction:
     return sum(map(_exact, numbers), _exact(0))
 
 
-def _plain(number: "Fraction") -> float:
+def _plain(number: Fraction) -> float:
     return int(number) if number == int(number) else float(number)

@@ -52,7 +52,7 @@ def respond(suite: Suite, eval_id: str, candidate: str, event: Json) -> Json | N
 def _may_block(counter: Path, continuing: object) -> bool:
     try:
         blocks = int(counter.read_text(encoding="ascii"))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         blocks = 0
     if blocks > _MAX_BLOCKS and not continuing:  # the agent was let go, and this is a new turn
         blocks = 0

@@ -110,7 +110,7 @@ class _Exchange:
         try:
             try:
                 return await self._post(client, {**self.preferences, **self.parameters})
-            except (openai.BadRequestError, openai.UnprocessableEntityError):
+            except openai.BadRequestError, openai.UnprocessableEntityError:
                 if not self.preferences:
                     raise
                 return await self._post(client, self.parameters)
@@ -127,7 +127,7 @@ class _Exchange:
         response = await create(model=self.model, messages=self.messages, extra_body=dict(parameters))
         try:
             return json.loads(response.content)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return None
 
     def _client(self) -> Any:

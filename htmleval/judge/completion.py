@@ -46,7 +46,7 @@ def read_completion(body: Any, prompt: str, model: str) -> Completion:
         tokens = _tokens(usage)
         cost = usage.get("cost") if isinstance(usage.get("cost"), int | float) else None
         completion = Completion(mask(text), reason in CUT_SHORT, refusal and mask(refusal), tokens, cost)
-    except (AttributeError, LookupError, TypeError, ValueError):
+    except AttributeError, LookupError, TypeError, ValueError:
         raise CheckError(f"the server of {model} sent no chat completion. Check that its URL ends in /v1") from None
     _check_prompt_was_read(prompt, tokens.get("input", 0), model)
     return completion

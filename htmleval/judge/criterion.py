@@ -1,8 +1,8 @@
 """What a judge or a person is asked, and the levels that they may pick."""
 
+from functools import cached_property
 from typing import Literal
 
-from htmleval.lazy import cached_property
 from htmleval.options import Points, option, options
 from htmleval.verdict import Rating
 

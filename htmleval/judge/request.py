@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from htmleval.artifact import Document
 from htmleval.artifact.reply.reasoning import DIALECTS, Dialect
@@ -10,7 +11,6 @@ from htmleval.judge.chat import Message, image_part, text_part
 from htmleval.judge.criterion import Criterion
 from htmleval.judge.pictures import Picture
 from htmleval.judge.replies import text_of
-from htmleval.lazy import cached_property
 
 _OPENING = "You rate a piece of work against one criterion."
 _TASK = "The work was made for this task, which is not yours to do:"

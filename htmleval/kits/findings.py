@@ -28,7 +28,7 @@ def suggestion(name: str, real: Iterable[str]) -> str:
 def _is_a_slip(name: str, other: str) -> bool:
     """The words that two names share, such as a prefix, are no likeness."""
     ours, theirs = _differing_words(name, other)
-    one_letter_off = len(ours) == len(theirs) > 2 and sum(map(str.__ne__, ours, theirs)) == 1
+    one_letter_off = len(ours) == len(theirs) > 2 and sum(map(str.__ne__, ours, theirs, strict=False)) == 1
     return one_letter_off or sorted(ours) == sorted(theirs) or SequenceMatcher(None, ours, theirs).ratio() >= 0.75
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 
 from htmleval.artifact import Code, Document
 from htmleval.artifact.source import Source
@@ -10,7 +10,6 @@ from htmleval.kits import uses
 from htmleval.kits.findings import Finding, suggestion
 from htmleval.kits.names import Names
 from htmleval.kits.tailwind import Tailwind
-from htmleval.lazy import cached_property
 
 _MOST_SUGGESTIONS = 200  # each takes a search of every real name
 # Radix and its ports to Vue, Svelte and Solid set these on their popups and panels. No stylesheet defines them.

@@ -84,7 +84,7 @@ class _Prober:
         for node in script.nodes("call_expression"):
             yield from self._in_call(script, node)
 
-    def _in_call(self, script: Script, call: "Node") -> Iterator[Probe]:
+    def _in_call(self, script: Script, call: Node) -> Iterator[Probe]:
         if (found := self._origin(script, call.child_by_field_name("function"))) and found.path:
             yield from probes.of_call(found, Term(script, call), self.linker)
         made = made_by(script, call) if is_factory_call(script, call) else None
@@ -104,11 +104,11 @@ class _Prober:
         required(framework, self.compiler.base)  # without its types, a component would take any prop
         return _TEMPLATE_PROBES[framework](use, self.linker)
 
-    def _use(self, script: Script, name: "Node | None", given: list["Node"]) -> ComponentUse | None:
+    def _use(self, script: Script, name: Node | None, given: list[Node]) -> ComponentUse | None:
         found = self._origin(script, name)
         return found and ComponentUse(found, script.text(name), spread_out(written_props(script, given), self.linker))
 
-    def _origin(self, script: Script, node: "Node | None") -> Origin | None:
+    def _origin(self, script: Script, node: Node | None) -> Origin | None:
         start = origin(script, node)
         return self._first_of_ours(trail(start, self.file, self.linker.scripts)) if start else None
 

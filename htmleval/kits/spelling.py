@@ -35,7 +35,7 @@ def string_literal(text: str) -> str:
 def _codes(term: Term, linker: Linker, depth: int) -> list[str]:
     script, node = term
 
-    def inner(part: "Node") -> str:
+    def inner(part: Node) -> str:
         return sole_literal(Term(script, part), linker, depth + 1)
 
     if node.type in ("true", "false") or re.fullmatch(r"-?(?:0|[1-9]\d*)(?:\.\d+)?", script.text(node)):
@@ -52,7 +52,7 @@ def _codes(term: Term, linker: Linker, depth: int) -> list[str]:
     return [UNKNOWN]
 
 
-def _is_in_place(node: "Node") -> bool:
+def _is_in_place(node: Node) -> bool:
     holder = node.parent
     while holder and holder.type in ("pair", "object", "array", "ternary_expression", "parenthesized_expression"):
         holder = holder.parent

@@ -77,7 +77,7 @@ def _failure(finished: process.Finished) -> tuple[str | None, str]:
     try:
         error = json.loads(finished.stdout)["error"]
         return error.get("code"), " ".join(error["summary"].split())[:200].rstrip(".")
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         return None, finished.tail(200)
 
 

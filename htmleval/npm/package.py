@@ -3,10 +3,10 @@
 import json
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from htmleval.errors import CheckError
-from htmleval.lazy import cached_property
 from htmleval.verdict import Json
 
 LATEST = "latest"

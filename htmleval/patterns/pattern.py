@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from htmleval.artifact.html.sieve import ANYTHING, Needs, TextSieve
 from htmleval.artifact.source import Span, View
 from htmleval.errors import CheckError
-from htmleval.lazy import cached_property
 from htmleval.limits import CHARACTERS_PER_EXTRA_SECOND, PATTERN_SECONDS
 from htmleval.patterns.dialect import DialectError, Translation, translate
 from htmleval.patterns.folding import fold_pattern
@@ -29,7 +29,7 @@ class Pattern:
         return translate(self.source, self.flags)
 
     @cached_property
-    def _compiled(self) -> "regex.Pattern[str]":
+    def _compiled(self) -> regex.Pattern[str]:
         import regex
 
         try:
@@ -43,7 +43,7 @@ class Pattern:
         return re.compile(self._translation.pattern) if self._translation.is_straight else None
 
     @cached_property
-    def folded(self) -> "Pattern":
+    def folded(self) -> Pattern:
         """For a view that is folded."""
         source = fold_pattern(self.source)
         return self if source == self.source else Pattern(source, self.flags)
@@ -74,7 +74,7 @@ class Pattern:
             for found in matches:
                 start, end = found.span()
                 yield (start, end) if len(text) == len(view.text) else (_points(text[:start]), _points(text[:end]))
-        except (TimeoutError, MemoryError):
+        except TimeoutError, MemoryError:
             raise CheckError(
                 f"the pattern {self.source} ran past its time limit of {limit:.0f} s. "
                 "Simplify it: nested repeats such as (a+)+ are the usual cause"

@@ -25,7 +25,7 @@ class Style(NamedTuple):
     explain: bool = False
     base: str = ""  # the folder that file names are relative to, seen from the working folder
     suite_file: str = "prompts.json"
-    source_of: "Callable[[Verdict], CandidateSource | None]" = lambda _: None
+    source_of: Callable[[Verdict], CandidateSource | None] = lambda _: None
 
 
 def render(format_name: str, records: Iterable[Record], style: Style) -> Iterator[str]:

@@ -7,7 +7,6 @@ import contextlib
 import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 from htmleval.results.manifest import MANIFEST, read_manifest
 from htmleval.results.parsing import checked
@@ -15,7 +14,6 @@ from htmleval.results.result import Result
 from htmleval.results.sources import CandidateSource
 from htmleval.verdict import Json
 
-T = TypeVar("T")
 RESULTS, PROBLEMS, SOURCES = "results.jsonl", "problems.jsonl", "sources.jsonl"
 
 
@@ -54,7 +52,7 @@ class ResultsFolder:
     def count_bad_rows(self) -> int:
         return sum(1 for _ in self._parsed_lines(PROBLEMS, dict))
 
-    def _parsed_lines(self, name: str, parse: Callable[[Json], T]) -> Iterator[tuple[int, T]]:
+    def _parsed_lines[T](self, name: str, parse: Callable[[Json], T]) -> Iterator[tuple[int, T]]:
         """Each line's offset and value. A last line with no end is still being written."""
         end = 0
         with contextlib.suppress(FileNotFoundError), open(self.path / name, "rb") as file:
@@ -64,7 +62,7 @@ class ResultsFolder:
                     continue
                 try:
                     value = parse(checked(json.loads(line), dict))
-                except (KeyError, TypeError, ValueError, RecursionError):
+                except KeyError, TypeError, ValueError, RecursionError:
                     self.damaged_lines += 1
                 else:
                     yield offset, value

@@ -76,9 +76,9 @@ def read_manifest(folder: Path) -> Manifest:
             finished=bool(data.get("finished")),
             grader=data.get("grader", ""),
         )
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         raise UsageError(
             f"{folder}: not a results folder, as it has no run.json. Name the --results of a batch or run."
         ) from None
-    except (ValueError, TypeError, KeyError, RecursionError):
+    except ValueError, TypeError, KeyError, RecursionError:
         raise UsageError(f"{path}: damaged. Restore it, or run the job again into a new folder.") from None

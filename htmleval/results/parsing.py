@@ -3,15 +3,14 @@
 They raise KeyError, TypeError or ValueError for JSON that htmleval did not write.
 """
 
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from htmleval.verdict import SCHEMA_VERSION, Evidence, Json, Rating, RuleResult, Screenshot, Status, Verdict
 
-T = TypeVar("T")
 _STATUSES = frozenset(get_args(Status))
 
 
-def checked(value: object, kind: type[T]) -> T:
+def checked[T](value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
         raise TypeError(f"{value!r} is no {kind.__name__}")
     return value

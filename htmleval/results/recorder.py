@@ -28,7 +28,7 @@ class EncodedResult(NamedTuple):
     entry: TallyEntry
 
     @classmethod
-    def of(cls, result: Result) -> "EncodedResult":
+    def of(cls, result: Result) -> EncodedResult:
         return cls(result.row, result.to_line(), TallyEntry.of(result.verdict, result.model))
 
     def verdict(self) -> Verdict:

@@ -42,7 +42,7 @@ class TrialRecord:
         return data | {name: value for name, value in optional.items() if value is not None}
 
     @classmethod
-    def from_dict(cls, data: Json) -> "TrialRecord":
+    def from_dict(cls, data: Json) -> TrialRecord:
         return cls(
             number=checked(data["trial"], int),
             isolation=data["isolation"],
@@ -93,7 +93,7 @@ class Result:
         return data
 
     @classmethod
-    def from_dict(cls, data: Json) -> "Result":
+    def from_dict(cls, data: Json) -> Result:
         """Raises KeyError, TypeError or ValueError for JSON that htmleval did not write."""
         row, model, sha256 = checked(data["row"], int), data.get("model"), data.get("sha256")
         if not 1 <= row <= _LAST_ROW:

@@ -38,7 +38,7 @@ class CandidateSource:
         return data
 
     @classmethod
-    def from_dict(cls, data: Json) -> "CandidateSource":
+    def from_dict(cls, data: Json) -> CandidateSource:
         files = tuple(SourceFile(file["name"], checked(file["text"], str), file["cut"]) for file in data["files"])
         return cls(
             files=files,

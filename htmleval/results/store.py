@@ -52,7 +52,7 @@ class Store(ResultsFolder):
         try:
             # A POSIX lock dies with this process, even under kill -9, and workers do not inherit it.
             fcntl.lockf(self._descriptors["lock"], fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
+        except BlockingIOError, PermissionError:
             raise UsageError(f"{self.path}: in use by another htmleval. Wait for it, or name a new folder.") from None
 
     def _open(self, name: str) -> int:

@@ -23,7 +23,7 @@ class TallyEntry(NamedTuple):
     error: str | None = None  # the message of the first rule that could not run
 
     @classmethod
-    def of(cls, verdict: Verdict, model: str | None = None) -> "TallyEntry":
+    def of(cls, verdict: Verdict, model: str | None = None) -> TallyEntry:
         failed = tuple([rule.id for rule in verdict.rules if rule.status == "fail"])
         share = verdict.score / verdict.max_score if verdict.max_score else 0
         error = next((rule.message for rule in verdict.rules if rule.status == "error"), None)

@@ -1,15 +1,14 @@
 """The interface that every rule kind implements, and the rule that holds one."""
 
 from collections.abc import Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import Flag, auto
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple
 
 from htmleval.artifact import Artifact
 from htmleval.artifact.html.tree import Tree
-from htmleval.frozen import frozen
-from htmleval.lazy import cached_property
 from htmleval.options import Keywords, Natural, Points, Strings, option, options, to_json
 from htmleval.rules.context import Context, Setup
 from htmleval.rules.outcome import Outcome
@@ -83,11 +82,11 @@ class Kind:
         return ()
 
     @property
-    def children(self) -> tuple["Rule", ...]:
+    def children(self) -> tuple[Rule, ...]:
         return ()
 
     @property
-    def criterion(self) -> "Criterion | None":
+    def criterion(self) -> Criterion | None:
         """What a judge or a person is asked, if anything."""
         return None
 
@@ -110,7 +109,7 @@ class Kind:
     def clues(self) -> Clues:
         return Clues()
 
-    def on_source(self) -> "Kind":
+    def on_source(self) -> Kind:
         """The same demand as a substring grader makes it, for `--match source`."""
         return self
 
@@ -142,13 +141,13 @@ class Terms:
     )
 
 
-@frozen
+@dataclass(frozen=True, eq=False, repr=False)
 class Rule:
     id: str
     kind: Kind
     terms: Terms
     written: Json  # as the suite has it
-    rendering: "Rendering | None" = None  # set where it judges the live DOM
+    rendering: Rendering | None = None  # set where it judges the live DOM
 
     @property
     def wants(self) -> str:
@@ -185,7 +184,7 @@ class Rule:
     def is_secret(self) -> bool:
         return bool(self.terms.secret)
 
-    def family(self) -> Iterator["Rule"]:
+    def family(self) -> Iterator[Rule]:
         """This rule and all the rules inside it."""
         yield self
         for child in self.kind.children:

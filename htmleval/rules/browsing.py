@@ -5,12 +5,11 @@ import json
 import re
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, cast
 
 from htmleval.apps.options import App, AppOptions
 from htmleval.artifact import Artifact
 from htmleval.browser.options import BrowserOptions
-from htmleval.errors import CheckError, require_extra
 from htmleval.rules import Context, Kind, Outcome, Setup
 from htmleval.verdict import Screenshot
 
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
     from htmleval.browser.tab import Tab
     from htmleval.browser.visit_record import VisitRecord
 
-T = TypeVar("T")
 NO_PAGE = Outcome("unmatched", "there is no page to open in the browser")
 _NOTHING_REACHED = 'no page was changed, nor any file that a page loads. To open a page regardless, name it in "files"'
 
@@ -40,18 +38,17 @@ def pages(artifact: Artifact, context: Context) -> list[str]:
     return names
 
 
-def browse(
+def browse[T](
     name: str,
     artifact: Artifact,
     context: Context,
     kind: Kind,
     options: BrowserOptions,
-    job: Callable[["Tab"], Awaitable[T]],
+    job: Callable[[Tab], Awaitable[T]],
 ) -> T:
     """Open the page of that name for a rule, and give it to `job`. Raises AppFailure if the candidate does not run."""
     if context.use_open_tab:
         return cast(T, context.use_open_tab(job))
-    require_extra("browser", "playwright.async_api", error=CheckError)
     from htmleval.browser.visit import SharedLoad, Visit
 
     candidate = context.candidate or artifact
@@ -60,7 +57,7 @@ def browse(
 
     record = VisitRecord()
 
-    async def job_if_started(tab: "Tab") -> T:
+    async def job_if_started(tab: Tab) -> T:
         await running.check_started(tab)
         return await job(tab)
 
@@ -75,7 +72,7 @@ def browse(
         _report(record, name, artifact, context, kind.rule_id)
 
 
-def _launcher(artifact: Artifact, context: Context, setup: Setup) -> "Launcher":
+def _launcher(artifact: Artifact, context: Context, setup: Setup) -> Launcher:
     from htmleval.apps.launching import Launcher
     from htmleval.apps.project import Shell
     from htmleval.browser.remote import Remote
@@ -90,7 +87,7 @@ def _launcher(artifact: Artifact, context: Context, setup: Setup) -> "Launcher":
     return Launcher(context.app or App(AppOptions(), setup.root), files, remote, shell)
 
 
-def _report(record: "VisitRecord", name: str, artifact: Artifact, context: Context, rule_id: str) -> None:
+def _report(record: VisitRecord, name: str, artifact: Artifact, context: Context, rule_id: str) -> None:
     """Put what the visit saw into the verdict."""
     notes = record.notes + [f"screenshot: {shot.path}" for shot in record.screenshots]
     context.notes += [f"{name}: {note}" for note in notes] if artifact.is_folder else notes

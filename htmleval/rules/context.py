@@ -5,14 +5,13 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from htmleval.apps.options import App
 from htmleval.artifact import Artifact
 from htmleval.artifact.decoding import read_bytes, read_text
 from htmleval.artifact.reply.reasoning import DIALECTS, Dialect
 from htmleval.errors import CandidateError, RuleError
-from htmleval.frozen import frozen
 from htmleval.rules.settings import Settings
 from htmleval.verdict import Screenshot
 
@@ -20,11 +19,10 @@ if TYPE_CHECKING:
     from htmleval.browser.tab import Tab
     from htmleval.npm.store import PackageStore
 
-T = TypeVar("T")
 UseTab = Callable[[Callable[["Tab"], Awaitable[Any]]], Any]  # does a job on a tab that is already open
 
 
-@frozen
+@dataclass(frozen=True, eq=False, repr=False)
 class Setup:
     """What a kind may ask of its suite."""
 
@@ -86,7 +84,7 @@ class Context:
     use_open_tab: UseTab | None = None  # set inside an `assert` step
     _shared: dict[Hashable, Any] = field(default_factory=dict)
 
-    def package_store(self, setup: Setup) -> "PackageStore":
+    def package_store(self, setup: Setup) -> PackageStore:
         """This grading's npm packages. The verdict lists those that were used."""
         from htmleval.npm.store import PackageStore
 
@@ -97,7 +95,7 @@ class Context:
 
         return self.once(PackageStore, make)
 
-    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+    def once[T](self, key: Hashable, make: Callable[[], T]) -> T:
         """Something that is made for the first rule that asks, and kept for the rest of this grading."""
         if key not in self._shared:
             self._shared[key] = make()
@@ -110,6 +108,6 @@ class Context:
         self._shared[key] = None
         return is_first
 
-    def on_open_tab(self, use_tab: UseTab) -> "Context":
+    def on_open_tab(self, use_tab: UseTab) -> Context:
         """For a rule that judges a page amid steps. It must not be given what earlier rules saw of that page."""
         return replace(self, use_open_tab=use_tab, _shared={})

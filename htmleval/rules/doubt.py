@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from htmleval.artifact.templates.run_time import RunTime
 
 
-def run_time_of(artifact: Artifact) -> "RunTime | None":
+def run_time_of(artifact: Artifact) -> RunTime | None:
     """None where there is no template, which spares plain HTML all of this."""
     if not any(tree.is_template for tree in trees(artifact)):
         return None

@@ -23,7 +23,7 @@ def system_files(setup: Setup, patterns: tuple[str, ...]) -> dict[Path, str]:
     return {path: setup.read(path) for path in paths}
 
 
-def reported(summary: str, findings: Iterable["Finding"], allow: tuple[str, ...] = ()) -> Outcome:
+def reported(summary: str, findings: Iterable[Finding], allow: tuple[str, ...] = ()) -> Outcome:
     """A fault that recurs is listed after the first place of every other, so that a short list shows each."""
     kept = (found for found in findings if not any(match_name(pattern, found.name) for pattern in allow))
     places = sorted(dict.fromkeys(found.evidence for found in kept), key=_position)

@@ -1,6 +1,7 @@
 """What `selector`, `role` and `xpath` share: filtering the matches, counting them, and saying what came close."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from htmleval.artifact import Artifact
@@ -8,7 +9,6 @@ from htmleval.artifact.folding import fold
 from htmleval.artifact.html.tree import Element, Tree
 from htmleval.count import Count, as_count
 from htmleval.errors import RuleError
-from htmleval.lazy import cached_property
 from htmleval.options import Natural, option, options
 from htmleval.rules import Clues, Context, Kind, Need, Outcome, failed, passed, trees
 from htmleval.rules.doubt import run_time_of
@@ -69,7 +69,7 @@ class Matching(Kind, Filters):
         if run_time := run_time_of(artifact):
             from htmleval.rules.locating import templates
 
-            def find(reach: "Reach") -> list[tuple[Tree, Element]]:
+            def find(reach: Reach) -> list[tuple[Tree, Element]]:
                 return self._kept(self._candidates(templates.finders(run_time, list(trees(artifact)), reach)))
 
             if outcome := templates.counted(run_time, find, self.bounds, self.rule_id, self.wants, context):

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from htmleval.artifact import Artifact
 from htmleval.rules import Context, Outcome, Rule, evaluate
@@ -13,15 +13,13 @@ from htmleval.rules.rendering import Rendering
 if TYPE_CHECKING:
     from htmleval.browser.tab import Tab
 
-T = TypeVar("T")
 
-
-async def on_tab(tab: "Tab", rule: Rule, artifact: Artifact, context: Context) -> Outcome:
+async def on_tab(tab: Tab, rule: Rule, artifact: Artifact, context: Context) -> Outcome:
     """Rules are not asynchronous, so this one runs in a thread and sends its jobs back to the browser's loop."""
     await tab.settle()
     loop = asyncio.get_running_loop()
 
-    def use_tab(job: Callable[["Tab"], Awaitable[T]]) -> T:
+    def use_tab[T](job: Callable[[Tab], Awaitable[T]]) -> T:
         async def do() -> T:
             return await job(tab)
 

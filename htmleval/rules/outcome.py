@@ -26,7 +26,7 @@ class Outcome(NamedTuple):
     is_unlikely: bool = False  # for an error: only run time can tell, and nothing in the code suggests that it holds
     headline: str | None = None  # the message without the near miss that it quotes from its evidence
 
-    def reworded(self, before: str = "", after: str = "") -> "Outcome":
+    def reworded(self, before: str = "", after: str = "") -> Outcome:
         message, headline = (text and f"{before}{text}{after}" for text in (self.message, self.headline))
         return self._replace(message=message or "", headline=headline)
 

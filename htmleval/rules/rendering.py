@@ -39,7 +39,7 @@ class Rendering(BrowserOptions):
         return kind.check(replace(artifact, scope=names, load=load), context)
 
 
-async def _live(asks_for_roles: bool, tab: "Tab") -> Document:
+async def _live(asks_for_roles: bool, tab: Tab) -> Document:
     from htmleval.artifact.html.rendered import RenderedPage
     from htmleval.browser.snapshot import take_snapshot
 

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Literal
 
 from htmleval.artifact.source import View
 from htmleval.errors import RuleError
-from htmleval.lazy import cached_property
 from htmleval.options import Text, option, options
 from htmleval.patterns.dialect import DialectError
 from htmleval.patterns.pattern import Pattern

@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 class Settings(NamedTuple):
     explain: bool = False  # give evidence for the rules that hold, too
     stop_at_failure: bool = False  # open no browser once a gate has failed
-    judge: "Judge | None" = None
-    reviews: "Reviews | None" = None
+    judge: Judge | None = None
+    reviews: Reviews | None = None
     screenshots: Path | None = None
     cancelled: Callable[[], bool] = bool
     environment: Mapping[str, str] = {}  # added for commands
     confine: Callable[[str, Path], list[str]] | None = None  # puts a command, run in a folder, in a sandbox
-    package_source: "PackageSource | None" = None  # in place of this machine's npm packages
+    package_source: PackageSource | None = None  # in place of this machine's npm packages

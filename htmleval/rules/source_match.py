@@ -18,7 +18,7 @@ class Substring(Kind):
     original: Kind = field()
 
     @classmethod
-    def standing_for(cls, original: Kind, noun: str, literal: str) -> "Substring":
+    def standing_for(cls, original: Kind, noun: str, literal: str) -> Substring:
         return cls(setup=original.setup, rule_id=original.rule_id, noun=noun, literal=literal, original=original)
 
     @property

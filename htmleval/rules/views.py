@@ -55,7 +55,7 @@ def screenshots(views: Sequence[View], artifact: Artifact, context: Context, kin
     return pictures
 
 
-async def _take(view: View, number: int, artifact: Artifact, context: Context, tab: "Tab") -> Picture | Outcome:
+async def _take(view: View, number: int, artifact: Artifact, context: Context, tab: Tab) -> Picture | Outcome:
     """The picture, or else the outcome of the steps that did not lead to it."""
     width, height = view.viewport.width, view.viewport.height
     caption = f'Screenshot "{view.name}", in a window of {width} by {height} pixels'

@@ -28,10 +28,9 @@ def in_browser_mode(suite: Definition, given: str | None) -> Definition:
         return suite
     if mode == "off":
         return _without_browser(suite, "the browser is off. To check it, pass --browser required")
-    from htmleval.browser.availability import browser_remedy
+    from htmleval.browser.programs import browser_remedy, has_browser
 
-    remedy = browser_remedy()
-    return _without_browser(suite, f"there is no browser. To check it, {remedy}") if remedy else suite
+    return suite if has_browser() else _without_browser(suite, f"there is no browser. To check it, {browser_remedy()}")
 
 
 def _without_browser(suite: Definition, cause: str) -> Definition:

@@ -3,16 +3,15 @@
 import hashlib
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from htmleval.artifact import Artifact, Shape, from_path
 from htmleval.artifact.baseline import Baseline, work_since
 from htmleval.artifact.decoding import read_text
 from htmleval.errors import CandidateError, UsageError, did_you_mean
-from htmleval.frozen import frozen
 from htmleval.grading.eval import Eval
-from htmleval.lazy import cached_property
 from htmleval.rules import Need, Rule, Setup
 from htmleval.suite.building import FileCheck
 from htmleval.suite.options import SuiteOptions
@@ -27,7 +26,7 @@ def input_text(path: Path) -> str | None:
         return None  # an image or a folder
 
 
-@frozen
+@dataclass(frozen=True, eq=False, repr=False)
 class Definition:
     path: Path
     options: SuiteOptions

@@ -8,7 +8,7 @@ from htmleval.errors import UsageError
 from htmleval.suite.definition import Definition
 from htmleval.suite.loading import read_suite
 
-_suites: dict["SuiteHandle", Definition] = {}
+_suites: dict[SuiteHandle, Definition] = {}
 _reading = threading.Lock()  # a cluster's worker may have several threads
 
 
@@ -19,7 +19,7 @@ class SuiteHandle(NamedTuple):
     fingerprint: str
 
     @classmethod
-    def of(cls, suite: Definition) -> "SuiteHandle":
+    def of(cls, suite: Definition) -> SuiteHandle:
         """This process, and any that is forked from it later, will find the suite without reading it."""
         handle = cls(suite.path, suite.match, suite.browser_mode, suite.fingerprint)
         _suites[handle] = suite

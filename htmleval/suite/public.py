@@ -45,7 +45,7 @@ class Suite:
         """What to send to a model: the eval's prompt and its input files."""
         return self._definition.prompt(self._definition.eval(eval_id))
 
-    def redacted(self) -> "Suite":
+    def redacted(self) -> Suite:
         """The suite for an agent's own use, without its secret rules. Verdicts that lack one are `partial`."""
         from htmleval.suite.redaction import redact
 

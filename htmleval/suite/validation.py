@@ -24,7 +24,7 @@ def schema_faults(data: Any) -> list[Fault]:
     return [fault for error in validator.iter_errors(data) for fault in _explain(error, lenient)]
 
 
-def _explain(error: "ValidationError", lenient: bool) -> Iterator[Fault]:
+def _explain(error: ValidationError, lenient: bool) -> Iterator[Fault]:
     place = tuple(error.absolute_path)
     expected: Any = error.validator_value
     schema: Any = error.schema

@@ -3,7 +3,7 @@
 import os
 from urllib.parse import urlsplit
 
-JUDGE_KEYS = ("HTMLEVAL_JUDGE_API_KEY", "HTMLEVAL_JUDGE_KEY")
+JUDGE_KEYS = ("HTMLEVAL_JUDGE_API_KEY",)
 MODEL_KEYS = ("HTMLEVAL_MODEL_API_KEY",)
 _ALL_KEYS = (*JUDGE_KEYS, *MODEL_KEYS, "OPENAI_API_KEY")
 _SHORTEST_KEY = 6  # local servers take placeholders such as "x", which must not be blanked out of all text

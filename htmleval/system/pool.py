@@ -21,10 +21,10 @@ class LocalPool(Workers):
         self._start()
 
     def _start(self) -> None:
-        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        context = multiprocessing.get_context("fork" if _can_fork() else "spawn")
         self._pool = ProcessPoolExecutor(self.jobs, context, _become_worker, (os.getpid(),))
 
-    def submit(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> "Future[Any]":
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
         try:
             return self._pool.submit(_work, function, *arguments)
         except RuntimeError as error:  # a worker died meanwhile; that is dealt with when this result is wanted
@@ -46,6 +46,11 @@ class LocalPool(Workers):
             process.join(max(0, deadline - time.monotonic()))
             process.kill()
         self._pool.shutdown(cancel_futures=True)
+
+
+def _can_fork() -> bool:
+    """A fork starts at once, with the suite loaded. But a lock that another thread holds would stay locked in it."""
+    return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
 
 
 _busy = False

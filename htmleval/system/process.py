@@ -73,7 +73,7 @@ class Process:
         self._leftover = watchdog.Leftover(session=self.popen.pid, mark=self._mark)
         watchdog.watch(self._leftover)
 
-    def __enter__(self) -> "Process":
+    def __enter__(self) -> Process:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -84,7 +84,7 @@ def http_status(url: str) -> int | None:
         with contextlib.closing(http.client.HTTPConnection(parts.netloc, timeout=_ANSWER_SECONDS)) as connection:
             connection.request("GET", f"{parts.path or '/'}?{parts.query}".removesuffix("?"))
             return connection.getresponse().status
-    except (OSError, ValueError, http.client.HTTPException):
+    except OSError, ValueError, http.client.HTTPException:
         return None
 
 

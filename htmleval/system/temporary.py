@@ -59,7 +59,7 @@ def is_out_of_space(folder: Path) -> bool:
     """Whether the disk is full through no fault of what ran in this folder, which could fill it on purpose."""
     try:
         return shutil.disk_usage(folder).free < _FULL_BELOW_BYTES and _size(folder) < _HOARDED_BYTES
-    except (OSError, RecursionError):
+    except OSError, RecursionError:
         return False
 
 

@@ -5,12 +5,9 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from queue import SimpleQueue
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def in_threads(functions: Sequence[Callable[[], T]], at_a_time: int) -> Generator[T, None, None]:
+def in_threads[T](functions: Sequence[Callable[[], T]], at_a_time: int) -> Generator[T]:
     """Yield their results as they finish, or raise their errors. Once this is closed, no other is started."""
     waiting = deque(functions)
     finished: SimpleQueue[tuple[T] | BaseException] = SimpleQueue()

@@ -4,13 +4,12 @@ import os
 import signal
 import warnings
 from collections.abc import Callable
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
-T = TypeVar("T")
 _WALL_CLOCK_FACTOR = 20  # a backstop for a child that waits instead of working
 
 
-def call_within(seconds: float, function: Callable[[], T]) -> T:
+def call_within[T](seconds: float, function: Callable[[], T]) -> T:
     """Call it in a forked child, for that much CPU time. Raises TimeoutError, or what the function raises.
 
     The result must be picklable. Where there is no `fork`, there is no limit.
@@ -30,7 +29,7 @@ def call_within(seconds: float, function: Callable[[], T]) -> T:
     try:
         with open(reading, "rb") as pipe:
             result, error = pickle.load(pipe)
-    except (EOFError, pickle.UnpicklingError):
+    except EOFError, pickle.UnpicklingError:
         raise TimeoutError from None
     finally:
         os.kill(child, signal.SIGKILL)

@@ -23,7 +23,7 @@ class Leftover(NamedTuple):
     mark: str = ""
 
 
-_watchdog: "subprocess.Popen[bytes] | None" = None
+_watchdog: subprocess.Popen[bytes] | None = None
 
 
 @contextlib.contextmanager

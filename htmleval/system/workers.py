@@ -4,13 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
-from typing import Any, TypeVar
-
-T = TypeVar("T")
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+from typing import Any
 
 
 class Workers(Executor):
@@ -18,15 +12,15 @@ class Workers(Executor):
 
     slots = 1
 
-    def submit(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> "Future[Any]":
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
         future: Future[Any] = Future()
         future.set_result(function(*arguments, **keywords))
         return future
 
-    def wait_for(self, future: "Future[Any]") -> Any:
+    def wait_for(self, future: Future[Any]) -> Any:
         return future.result()
 
-    def in_order(self, function: Callable[..., T], arguments: Iterable[Sequence[Any]]) -> Iterator[T]:
+    def in_order[T](self, function: Callable[..., T], arguments: Iterable[Sequence[Any]]) -> Iterator[T]:
         """The result for each set of arguments, with only a few under way at a time."""
         under_way: deque[Future[T]] = deque()
         for each in arguments:
@@ -41,7 +35,7 @@ class Workers(Executor):
 
 def local_workers(jobs: int | None) -> Workers:
     """One a core, unless a number is given."""
-    jobs = jobs or _cores()
+    jobs = jobs or os.process_cpu_count() or 1
     if jobs == 1:
         return Workers()
     from htmleval.system.pool import LocalPool

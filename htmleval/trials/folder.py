@@ -14,7 +14,7 @@ class TrialFolder(NamedTuple):
     name: str  # its path in the results folder
 
     @classmethod
-    def of(cls, results: Path, suite: Definition, eval_: Eval, number: int) -> "TrialFolder":
+    def of(cls, results: Path, suite: Definition, eval_: Eval, number: int) -> TrialFolder:
         is_safe_name = re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,80}", eval_.id)
         slug = eval_.id if is_safe_name else f"eval.{list(suite.evals).index(eval_.id) + 1}"
         return cls(results, f"trials/{slug}/{number}")

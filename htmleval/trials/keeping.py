@@ -86,7 +86,7 @@ def restore_undecided(folder: TrialFolder, workspace: Path) -> Baseline | None:
     try:
         about = json.loads((folder.path / _UNDECIDED / "answer.json").read_bytes())
         changed, build_folders = about["changed"], about.get("buildFolders", ())
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return None
     copy_folder(folder.path / _UNDECIDED / "workspace", workspace)
     return Baseline(digests_of(workspace) | dict.fromkeys(changed, ""), build_folders)

@@ -110,7 +110,7 @@ class _KeptTrial(Trial):
                     raise CheckError(f"{lost[0]} was not kept with the answer")
                 changes.apply(scratch.workspace)
                 self.is_runnable = changes.is_runnable
-        except (ValueError, KeyError, TypeError, CandidateError):
+        except ValueError, KeyError, TypeError, CandidateError:
             raise CheckError(f"the answer in {self.old_folder} is damaged") from None
         transcript = (self.task.folder.path / keeping.TRANSCRIPT).read_text("utf-8")
         usage = Usage(old.tokens, old.cost)

@@ -55,5 +55,5 @@ def _json(data: bytes) -> Any:
         return None
     try:
         return json.loads(data)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None

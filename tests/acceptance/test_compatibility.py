@@ -25,7 +25,7 @@ OUTPUT = "--format --output"
 JUDGE = "--judge-url --judge-model --judge-command --judge-timeout --judge-max-chars --no-judge-cache --reviews"
 GRADING = f"{JUDGE} --screenshots --fetch"
 FLAGS = {
-    "doctor": "",
+    "doctor": "--install",
     "grade": f"{SUITE} {OUTPUT} {GRADING} --explain",
     "prove": f"{SUITE} {OUTPUT} {GRADING} --all --strict --tag",
     "listing": f"{SUITE} {OUTPUT} --tag",
@@ -172,7 +172,7 @@ def test_suite_keys():
 def test_environment_variables():
     """Those of the judge's options and of a service's port are put together from these prefixes."""
     source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "htmleval").rglob("*.py"))
-    prefixes = {"JUDGE", "JUDGE_", "JUDGE_KEY", "PORT_"}
+    prefixes = {"JUDGE", "JUDGE_", "PORT_"}
     assert set(re.findall(r"HTMLEVAL_([A-Z_]+)", source)) - prefixes == set(VARIABLES.split())
 
 

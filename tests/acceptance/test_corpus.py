@@ -50,7 +50,7 @@ def test_failure_says_what_came_close_and_where(suite, number, said, line):
 
 @needs_rends
 def test_rends_by_source():
-    done = cli("--all", "evals/reference/", "--match", "source", "--format", "json", cwd=RENDS)
+    done = cli("--all", "--match", "source", "--format", "json", cwd=RENDS)
     statuses = [line["status"] for line in json_lines(done.stdout)]
     assert (done.returncode, statuses.count("pass"), statuses.count("fail")) == (0, 11, 3)
 

@@ -10,7 +10,7 @@ def test_it_names_what_is_missing_and_how_to_get_it(tmp_path):
     done = cli("doctor", env={"PATH": str(tmp_path), "HTMLEVAL_CHROMIUM": "no-such-browser"})
     lines = done.stdout.splitlines()
     assert done.returncode == 0
-    assert '[ok] the "browser" extra: for rules that open the page' in lines
+    assert '[ok] the "mcp" extra: for the MCP server' in lines
     remedies = {line.split(":")[0]: lines[at + 1] for at, line in enumerate(lines) if line.startswith("[missing]")}
     assert "HTMLEVAL_CHROMIUM" in remedies["[missing] a browser"]
     assert "apt install nodejs" in remedies["[missing] Node.js"]

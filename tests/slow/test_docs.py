@@ -29,7 +29,7 @@ def run(venv, folder, *command):
 
 @pytest.fixture(scope="module")
 def venv(tmp_path_factory, wheel):
-    return install(tmp_path_factory.mktemp("venv"), f"{wheel}[browser,judge,mcp]")
+    return install(tmp_path_factory.mktemp("venv"), f"{wheel}[judge,mcp]")
 
 
 @each([page for page in PAGES if blocks(page, "sh", "python")])

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 
 import turbohtml
 from turbohtml import TokenType
@@ -12,7 +13,6 @@ from htmleval.artifact.comments import find_comments, remove_comments, without_c
 from htmleval.artifact.css.normal import normal_declarations, normal_sheet
 from htmleval.artifact.html.reader import escape_angles
 from htmleval.artifact.source import Piece, Source, Span, View
-from htmleval.lazy import cached_property
 
 _SCRIPT_TYPES = ("javascript", "ecmascript", "module", "babel", "jsx", "typescript")
 _TEXT, _START, _END = TokenType.TEXT, TokenType.START_TAG, TokenType.END_TAG

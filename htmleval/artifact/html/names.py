@@ -5,7 +5,8 @@ adds is in HTML-AAM, section 4.1. Where Chromium departs from those, so do we.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from htmleval.artifact.folding import fold
 from htmleval.artifact.html.reader import BLOCKS, BUTTON_INPUTS
@@ -20,8 +21,6 @@ from htmleval.artifact.html.visibility import (
     lineage,
     shown_children,
 )
-from htmleval.frozen import frozen
-from htmleval.lazy import cached_property
 
 LABELABLE = "button, input:not([type=hidden]), meter, output, progress, select, textarea"
 _NAMED_BY_CONTENT_WITH_NO_ROLE = words("a summary label legend figcaption")
@@ -31,7 +30,7 @@ _TAKES_NO_PLACEHOLDER = words("checkbox radio range color file date time datetim
 _RANGES = words("meter progressbar scrollbar slider spinbutton")
 
 
-@frozen
+@dataclass(frozen=True, eq=False, repr=False)
 class _Traversal:
     """How the computation came to a node."""
 

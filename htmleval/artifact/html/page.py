@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import turbohtml
@@ -12,7 +13,6 @@ from htmleval.artifact.html.reader import ReaderText, reader_characters
 from htmleval.artifact.html.sieve import ANYTHING, MarkupSieve, Needs, TextSieve, folded_text_sieve
 from htmleval.artifact.html.tree import OPTIONAL_END, VOID, Element, Node, Tree, check_tag_count, words
 from htmleval.artifact.source import Source, Span, View
-from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _ENDS_INSIDE = {"eof-in-comment": "a comment", "eof-in-tag": "a tag", "eof-befor
 class Page(Document):
     kind = "page"
 
-    def __init__(self, source: Source, content: View | None = None, reply: "Reply | None" = None) -> None:
+    def __init__(self, source: Source, content: View | None = None, reply: Reply | None = None) -> None:
         self.source = source
         self.content = content or source
         self.reply = reply
@@ -55,7 +55,7 @@ class Page(Document):
         return Tree(self.content, self.source.name)
 
     @cached_property
-    def markup(self) -> "Markup":
+    def markup(self) -> Markup:
         check_tag_count(self.content, self.source.name)
         return _scanned(self.content)
 
@@ -200,13 +200,13 @@ class Page(Document):
         return bool(others) and not any(map(_lacks_end_tag, others))
 
 
-def _scanned(html: View) -> "Markup":
+def _scanned(html: View) -> Markup:
     from htmleval.artifact.html.markup import Markup
 
     return Markup(html)
 
 
-def fenced_code(source: Source, reply: "Reply") -> Iterator[View]:
+def fenced_code(source: Source, reply: Reply) -> Iterator[View]:
     for fence in reply.fences:
         if fence.is_markup:
             yield _scanned(fence.content).uncommented
@@ -214,7 +214,7 @@ def fenced_code(source: Source, reply: "Reply") -> Iterator[View]:
             yield Code(source, fence.language, fence.content).uncommented
 
 
-def fence_comments(fence: "Fence", reply: "Reply") -> Iterator[Span]:
+def fence_comments(fence: Fence, reply: Reply) -> Iterator[Span]:
     """As offsets of the answer."""
     code = fence.content
     for start, end in _scanned(code).comments if fence.is_markup else find_comments(code.text, fence.language):

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Collection
+from functools import cached_property
 from itertools import chain, repeat
 
 from htmleval.artifact.folding import LOWERED, RAISED, as_written, fold
 from htmleval.artifact.html.tree import VOID, Element, Node, Text, Tree, without, words
 from htmleval.artifact.html.visibility import NEVER_SHOWN
 from htmleval.artifact.source import View
-from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
 
 # Anything else, a custom element included, is inline until a stylesheet says otherwise.
@@ -130,7 +130,7 @@ class ReaderText(View):
         self.text = _quick_text(tree.root, hidden, names, tidy)
 
     @cached_property
-    def unfolded(self) -> "ReaderText":
+    def unfolded(self) -> ReaderText:
         """With the very characters that are shown."""
         return ReaderText(self.tree, self.hidden, self.names, as_written)
 
@@ -138,7 +138,7 @@ class ReaderText(View):
     def parts(self) -> list[Part]:
         return text_parts(self.tree.root, self.hidden, self.names)
 
-    def escaped(self) -> "ReaderText":
+    def escaped(self) -> ReaderText:
         """With < and > escaped, so that displayed markup is not taken for real markup."""
         if "<" not in self.text and ">" not in self.text:
             return self

@@ -4,6 +4,7 @@ import contextlib
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import turbohtml
@@ -20,7 +21,6 @@ from htmleval.artifact.html.states import State
 from htmleval.artifact.html.tree import Element, Node, Text, Tree
 from htmleval.artifact.html.visibility import shown_lineage
 from htmleval.artifact.source import Source, View
-from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
 
 # An icon font draws private-use characters, which the browser puts in a name and no screen reader can say.

@@ -83,7 +83,7 @@ class MarkupSieve(TextSieve):
         )
 
     @classmethod
-    def of(cls, markup: View) -> "MarkupSieve | None":
+    def of(cls, markup: View) -> MarkupSieve | None:
         """None where the source says too little of its forms."""
         has_joined_comments = "*" in markup.text and "*//" in markup.text  # two comments can join a word
         return None if has_joined_comments or _spells_ascii(markup) else cls(markup)

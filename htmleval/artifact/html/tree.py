@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
-from typing import Any, TypeVar
+from functools import cache, cached_property
+from typing import Any
 
 import turbohtml
 from turbohtml import Element, Node, Text
@@ -12,14 +12,10 @@ from turbohtml import Element, Node, Text
 from htmleval.artifact.html.visibility import hidden_roots
 from htmleval.artifact.source import View, find_again
 from htmleval.errors import CandidateError
-from htmleval.lazy import cached_property
 from htmleval.limits import MAX_NESTING, MAX_TAGS
 from htmleval.verdict import Evidence
 
 __all__ = ["Element", "Node", "Text"]  # the parser's types, which the rest of the package takes from here
-
-
-T = TypeVar("T")
 
 
 def words(names: str) -> frozenset[str]:
@@ -165,7 +161,7 @@ class Tree:
                 self.slotted[slot] = [node for node in light if wanted[node] == name]
         self.unrendered.update(node for slot in slots if (slot.attr("name") or "") in filled for node in slot.children)
 
-    def derived(self, make: Callable[["Tree"], T]) -> T:
+    def derived[T](self, make: Callable[[Tree], T]) -> T:
         """Something worked out from this tree once, however many rules ask for it."""
         if make not in self._derived:
             self._derived[make] = make(self)

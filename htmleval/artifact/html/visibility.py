@@ -23,7 +23,7 @@ def lineage(element: Element) -> list[Element]:
     return [element, *(node for node in element.ancestors if isinstance(node, Element))]
 
 
-def shown_lineage(tree: "Tree", element: Element) -> list[Element]:
+def shown_lineage(tree: Tree, element: Element) -> list[Element]:
     """The same in the tree as it is drawn, where slotted content is inside its slot."""
     if not tree.slotted:
         return lineage(element)
@@ -36,7 +36,7 @@ def shown_lineage(tree: "Tree", element: Element) -> list[Element]:
     return found
 
 
-def shown_children(tree: "Tree", element: Element) -> Sequence[Node]:
+def shown_children(tree: Tree, element: Element) -> Sequence[Node]:
     """The children in the tree as it is drawn: a slot has what it was given, and its host no longer has."""
     if not tree.slotted:
         return element.children
@@ -44,7 +44,7 @@ def shown_children(tree: "Tree", element: Element) -> Sequence[Node]:
     return tree.slotted.get(element) or [child for child in element.children if child not in slots]
 
 
-def _slots(tree: "Tree") -> dict[Node, Node]:
+def _slots(tree: Tree) -> dict[Node, Node]:
     return {node: slot for slot, nodes in tree.slotted.items() for node in nodes}
 
 
@@ -63,12 +63,12 @@ def hidden_roots(root: Node) -> set[Node]:
     return hidden
 
 
-def is_hidden(tree: "Tree", element: Element) -> bool:
+def is_hidden(tree: Tree, element: Element) -> bool:
     """Whether the element is outside the reader text."""
     return bool(tree.hidden) and not tree.hidden.isdisjoint(lineage(element))
 
 
-def is_visible(tree: "Tree", element: Element) -> bool:
+def is_visible(tree: Tree, element: Element) -> bool:
     if tree.invisible is not None:  # a browser laid the page out
         return element not in tree.invisible
     is_metadata = (element.tag in NEVER_SHOWN and element.tag != "iframe") or element.closest("head") is not None

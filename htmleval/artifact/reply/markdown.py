@@ -24,7 +24,7 @@ _STRANDED_MARKS = rf"(?<={_PUNCTUATION})(?=[*~]{{1,3}}{_WIDE_LETTER})|({_WIDE_LE
 
 
 @cache
-def parser(*, keep_marks: bool = False) -> "MarkdownIt":
+def parser(*, keep_marks: bool = False) -> MarkdownIt:
     from markdown_it import MarkdownIt
 
     options = {"maxNesting": 2 * MAX_MARKDOWN_NESTING + 4, "inline_definitions": True}  # a list takes two levels

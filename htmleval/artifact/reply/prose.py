@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import turbohtml
@@ -15,7 +16,6 @@ from htmleval.artifact.reply import markdown
 from htmleval.artifact.reply.reply import Reply
 from htmleval.artifact.source import Source, Span, View
 from htmleval.artifact.templates.template import COMPONENT_LANGUAGES, Template
-from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class Prose(Document):
         return [Template(self.source, fence.language, fence.content) for fence in fences]
 
     @cached_property
-    def parsed_scripts(self) -> list["Script"]:
+    def parsed_scripts(self) -> list[Script]:
         return [*super().parsed_scripts, *(script for part in self._templates for script in part.parsed_scripts)]
 
     @property
@@ -143,7 +143,7 @@ class Prose(Document):
         return [span for fence in self.reply.fences for span in fence_comments(fence, self.reply)]
 
     @cached_property
-    def _without_code_comments(self) -> "Prose":
+    def _without_code_comments(self) -> Prose:
         return Prose(self.source, self.reply, self.content.without(self._code_comments))
 
     def default_views(self) -> Iterator[View]:

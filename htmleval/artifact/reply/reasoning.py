@@ -3,12 +3,12 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
 from htmleval.artifact.reply.bare_markup import starts_line
 from htmleval.artifact.source import Span, View
-from htmleval.lazy import cached_property
 
 
 class Dialect(NamedTuple):
@@ -20,7 +20,7 @@ class Dialect(NamedTuple):
     could_be_answer: bool = False  # it is ordinary text or HTML, unless it has both marks and an answer follows
 
     @classmethod
-    def between(cls, start: str | None, end: str) -> "Dialect":
+    def between(cls, start: str | None, end: str) -> Dialect:
         """With marks that are plain text."""
         return cls("", re.escape(start) if start else "(?!)", re.escape(end))
 

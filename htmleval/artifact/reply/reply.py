@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from htmleval.artifact.reply.bare_markup import is_all_markup, is_whole_document, markup_span
 from htmleval.artifact.reply.excerpts import page_parts, without_quotations
 from htmleval.artifact.reply.fences import Fence, find_fences, unwrapped
 from htmleval.artifact.reply.reasoning import DIALECTS, Dialect, find_reasoning
 from htmleval.artifact.source import View, joined
-from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
 
 

@@ -18,7 +18,7 @@ _HOLDS_CLASSES = r"className|[a-z]\w*ClassName"
 _MOST_DEPTH = 12
 
 
-def class_lists(script: Script, node: "Node", depth: int = 0) -> Iterator[Text]:
+def class_lists(script: Script, node: Node, depth: int = 0) -> Iterator[Text]:
     """The lists of classes that a value can give: a string, an array, an object of conditions or a call of `clsx`."""
     for source in filter(None, sources(script, node)):
         parts = _joined(script, source) if depth < _MOST_DEPTH else None
@@ -31,7 +31,7 @@ def class_lists(script: Script, node: "Node", depth: int = 0) -> Iterator[Text]:
             yield from strings(script, source)
 
 
-def _joined(script: Script, node: "Node") -> list["Node"] | None:
+def _joined(script: Script, node: Node) -> list[Node] | None:
     """The parts of a list of classes that is written as an array, a function or a call."""
     if node.type == "array":
         return node.named_children
@@ -83,7 +83,7 @@ def _class_texts(script: Script) -> Iterator[Text]:
             yield from _values(script, value, 1)
 
 
-def _recipe(script: Script, given: list["Node"]) -> Iterator[Text]:
+def _recipe(script: Script, given: list[Node]) -> Iterator[Text]:
     """In `cva` and `tv`, the names of variants and the values that choose among them are no classes."""
     for source in (source for node in given for source in sources(script, node) if source):
         if source.type != "object":
@@ -98,7 +98,7 @@ def _recipe(script: Script, given: list["Node"]) -> Iterator[Text]:
                     yield from (text for node in chosen for text in _values(script, node, 1))
 
 
-def _values(script: Script, node: "Node", levels: int) -> Iterator[Text]:
+def _values(script: Script, node: Node, levels: int) -> Iterator[Text]:
     """The classes in the values of objects that nest this many levels at most."""
     for source in filter(None, sources(script, node)):
         if source.type == "object" and levels:
@@ -107,7 +107,7 @@ def _values(script: Script, node: "Node", levels: int) -> Iterator[Text]:
             yield from class_lists(script, source)
 
 
-def named_values(script: Script) -> Iterator[tuple[str, "Node"]]:
+def named_values(script: Script) -> Iterator[tuple[str, Node]]:
     """Each value that is given to a property, by `a.name = value`, `{name: value}` or `<A name={value}>`."""
     for node in script.nodes("assignment_expression", "augmented_assignment_expression", "pair", "jsx_attribute"):
         if len(parts := node.named_children) == 2 and (node.type == "jsx_attribute" or parts[0].type != "identifier"):

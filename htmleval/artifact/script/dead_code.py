@@ -14,11 +14,11 @@ _ONLY_TYPES = ("type_alias_declaration", "interface_declaration")
 _MOST_DEPTH = 8
 
 
-def is_dead(script: Script, node: "Node") -> bool:
+def is_dead(script: Script, node: Node) -> bool:
     return is_ruled_out(script, node) or not unused_components(script).isdisjoint(ancestors(node))
 
 
-def is_ruled_out(script: Script, node: "Node") -> bool:
+def is_ruled_out(script: Script, node: Node) -> bool:
     """Whether it is in a branch that a constant condition never takes, as in `false && node`."""
     for holder in ancestors(node):
         if node == _branch_not_taken(script, holder):
@@ -27,7 +27,7 @@ def is_ruled_out(script: Script, node: "Node") -> bool:
     return False
 
 
-def _branch_not_taken(script: Script, choice: "Node") -> "Node | None":
+def _branch_not_taken(script: Script, choice: Node) -> Node | None:
     field = choice.child_by_field_name
     if choice.type in ("ternary_expression", "if_statement"):
         holds = truth(script, field("condition"))
@@ -37,7 +37,7 @@ def _branch_not_taken(script: Script, choice: "Node") -> "Node | None":
     return None
 
 
-def truth(script: Script, node: "Node | None", depth: int = 0) -> bool | None:
+def truth(script: Script, node: Node | None, depth: int = 0) -> bool | None:
     """None where only run time can tell. An object's members can change, so they are not followed."""
     if node is None or node.has_error or depth > _MOST_DEPTH:
         return None
@@ -60,7 +60,7 @@ def truth(script: Script, node: "Node | None", depth: int = 0) -> bool | None:
     return _LITERALS.get(script.text(node))
 
 
-def unused_components(script: Script) -> set["Node"]:
+def unused_components(script: Script) -> set[Node]:
     """The declarations of those that are not exported, and that no live code names.
 
     A script that exports and renders nothing has none: any of its components may be the one that is meant.
@@ -89,7 +89,7 @@ def _has_an_entry(script: Script) -> bool:
     return any(all(near.type not in FUNCTIONS for near in ancestors(call)) for call in renders)
 
 
-def _is_local_component(script: Script, declaration: "Node") -> bool:
+def _is_local_component(script: Script, declaration: Node) -> bool:
     statement: Node | None = declaration
     if declaration.type == "variable_declarator":
         statement, value = declaration.parent, declaration.child_by_field_name("value")

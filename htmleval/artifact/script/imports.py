@@ -20,7 +20,7 @@ class Origin(NamedTuple):
     module: str
     path: tuple[str, ...]  # the export and its members, as in ("Modal", "Header"); empty for the module itself
 
-    def member(self, *names: str) -> "Origin":
+    def member(self, *names: str) -> Origin:
         return Origin(self.module, (*self.path, *names))
 
     def is_in(self, package: str) -> bool:
@@ -32,7 +32,7 @@ def is_own(module: str) -> bool:
     return module.startswith((".", *_ROOT_ALIASES))
 
 
-def imported(script: Script) -> Iterator[tuple[Origin, "Node"]]:
+def imported(script: Script) -> Iterator[tuple[Origin, Node]]:
     """Each module and name that the script imports or re-exports, with its place."""
     for statement in script.nodes("import_statement", "export_statement"):
         if source := statement.child_by_field_name("source"):
@@ -45,7 +45,7 @@ def imported(script: Script) -> Iterator[tuple[Origin, "Node"]]:
             yield found, name
 
 
-def origin(script: Script, node: "Node | None", depth: int = 0) -> Origin | None:
+def origin(script: Script, node: Node | None, depth: int = 0) -> Origin | None:
     """Of an expression such as `Modal`, `Core.Modal.Header` or `require("kit")`."""
     if node is None or depth > _MOST_ALIASES:
         return None
@@ -74,7 +74,7 @@ def top_level_origin(script: Script, dotted: str) -> Origin | None:
     return found.member(*members) if found else None
 
 
-def _declared(script: Script, name: "Node", depth: int) -> Origin | None:
+def _declared(script: Script, name: Node, depth: int) -> Origin | None:
     holder = name.parent
     if holder is None:
         return None
@@ -87,7 +87,7 @@ def _declared(script: Script, name: "Node", depth: int) -> Origin | None:
     return None if _is_only_a_type(holder) else _import_of(script, name)
 
 
-def _import_of(script: Script, name: "Node") -> Origin | None:
+def _import_of(script: Script, name: Node) -> Origin | None:
     """Of a name in an import or a re-export."""
     if (holder := name.parent) is None:
         return None
@@ -100,13 +100,13 @@ def _import_of(script: Script, name: "Node") -> Origin | None:
     return Origin(_module(script, source), paths[holder.type]) if source else None
 
 
-def _is_only_a_type(part: "Node") -> bool:
+def _is_only_a_type(part: Node) -> bool:
     """For a part of `import type {A}` or `export {type A}`. The compiler erases it, so it gives no value."""
     statement = next((near for near in ancestors(part) if near.type.endswith("_statement")), part)
     return any(word.type == "type" for word in (*part.children, *statement.children))
 
 
-def _module(script: Script, source: "Node") -> str:
+def _module(script: Script, source: Node) -> str:
     return spelled(literal(script, source))
 
 
@@ -157,7 +157,7 @@ def _passed_on(script: Script, path: tuple[str, ...]) -> Iterator[Origin]:
     return (found.member(*path[1:]) for found in _exports(script, path[0]) if isinstance(found, Origin))
 
 
-def _exports(script: Script, wanted: str) -> Iterator["Origin | Node"]:
+def _exports(script: Script, wanted: str) -> Iterator[Origin | Node]:
     """What the script exports under a name: another module's, or else a name or an expression of its own."""
     for statement in script.nodes("export_statement"):
         source, parts = statement.child_by_field_name("source"), {part.type: part for part in statement.children}

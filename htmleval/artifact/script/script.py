@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from htmleval.artifact.script.syntax import parse, walk
 from htmleval.artifact.source import Span, View
-from htmleval.lazy import cached_property
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -35,8 +35,8 @@ _NAMES = ("identifier", "type_identifier", "shorthand_property_identifier_patter
 class Term(NamedTuple):
     """A node, with the script that it is in."""
 
-    script: "Script"
-    node: "Node"
+    script: Script
+    node: Node
 
 
 Lookup = Callable[[str], Term | None]
@@ -58,46 +58,46 @@ class Script:
             self.root = without_jsx
 
     @property
-    def expression(self) -> "Node":
+    def expression(self) -> Node:
         """For a script that is one expression."""
         node = self.root
         while node.type in ("program", "expression_statement") and node.named_child_count:
             node = node.named_children[0]
         return node
 
-    def start(self, node: "Node") -> int:
+    def start(self, node: Node) -> int:
         return node.start_byte + self._shift
 
-    def end(self, node: "Node") -> int:
+    def end(self, node: Node) -> int:
         return node.end_byte + self._shift
 
-    def text(self, node: "Node | None") -> str:
+    def text(self, node: Node | None) -> str:
         return self._code[node.start_byte : node.end_byte] if node else ""
 
-    def field(self, node: "Node", name: str) -> str:
+    def field(self, node: Node, name: str) -> str:
         return self.text(node.child_by_field_name(name))
 
-    def last_name(self, node: "Node | None") -> str:
+    def last_name(self, node: Node | None) -> str:
         """`c` for `a.b.c`."""
         return self.field(node, "property") if node and node.type == "member_expression" else self.text(node)
 
-    def callee(self, call: "Node") -> str:
+    def callee(self, call: Node) -> str:
         """The last name of the function that is called, or of the template's tag."""
         return self.last_name(call.child_by_field_name("function"))
 
-    def nodes(self, *types: str) -> list["Node"]:
+    def nodes(self, *types: str) -> list[Node]:
         """In source order."""
         return sorted((node for kind in types for node in self._by_type.get(kind, ())), key=self.start)
 
     @cached_property
-    def _by_type(self) -> dict[str, list["Node"]]:
+    def _by_type(self) -> dict[str, list[Node]]:
         found = defaultdict(list)
         for node in walk(self.root):
             if node.is_named:
                 found[node.type].append(node)
         return found
 
-    def declaration(self, name: "Node") -> "Node | None":
+    def declaration(self, name: Node) -> Node | None:
         """The name where it is declared, in the innermost scope around this use."""
         visible = [
             (scope.start_byte, declared)
@@ -106,7 +106,7 @@ class Script:
         ]
         return max(visible, key=lambda found: found[0])[1] if visible else None
 
-    def constant_value(self, name: "Node") -> "Node | None":
+    def constant_value(self, name: Node) -> Node | None:
         """What a name is given, if it is declared by `const`."""
         declared = self.declaration(name)
         declarator = declared.parent if declared else None
@@ -114,12 +114,12 @@ class Script:
             return declarator.child_by_field_name("value")
         return None
 
-    def outer_declaration(self, name: "Node") -> Term | None:
+    def outer_declaration(self, name: Node) -> Term | None:
         is_free = name.type in ("identifier", "shorthand_property_identifier") and not self.declaration(name)
         return self.outer(self.text(name)) if self.outer and is_free else None
 
     @cached_property
-    def assignments(self) -> dict[str, list[tuple["Node", "Node"]]]:
+    def assignments(self) -> dict[str, list[tuple[Node, Node]]]:
         """By the name of a variable or a member, each place where it is assigned to, with the whole assignment."""
         found = defaultdict(list)
         for node in self.nodes("assignment_expression", "augmented_assignment_expression"):
@@ -127,12 +127,12 @@ class Script:
                 found[self.text(target)].append((target, node))
         return found
 
-    def top_level(self, name: str) -> "Node | None":
+    def top_level(self, name: str) -> Node | None:
         """Where the name is declared outside every function."""
         return next((declared for scope, declared in self._declarations.get(name, ()) if scope == self.root), None)
 
     @cached_property
-    def _declarations(self) -> dict[str, list[tuple["Node", "Node"]]]:
+    def _declarations(self) -> dict[str, list[tuple[Node, Node]]]:
         found = defaultdict(list)
         pending = [(self.root, self.root)]
         while pending:
@@ -144,7 +144,7 @@ class Script:
         return found
 
 
-def _declared_by(node: "Node") -> list["Node"]:
+def _declared_by(node: Node) -> list[Node]:
     if node.type in _LISTS_OF_NAMES:
         return [child for child in node.named_children if child.type in _NAMES]
     name = node.child_by_field_name(_DECLARING_FIELD[node.type]) if node.type in _DECLARING_FIELD else None
@@ -153,17 +153,17 @@ def _declared_by(node: "Node") -> list["Node"]:
     return [name] if name and name.type in _NAMES else []
 
 
-def arguments(call: "Node") -> list["Node"]:
+def arguments(call: Node) -> list[Node]:
     given = call.child_by_field_name("arguments")
     return given.named_children if given and given.type == "arguments" else []
 
 
-def tagged_template(call: "Node") -> "Node | None":
+def tagged_template(call: Node) -> Node | None:
     given = call.child_by_field_name("arguments")
     return given if given and given.type == "template_string" else None
 
 
-def returned(function: "Node") -> list["Node | None"]:
+def returned(function: Node) -> list[Node | None]:
     body = function.child_by_field_name("body")
     if body is None or body.type != "statement_block":
         return [body]
@@ -178,6 +178,6 @@ def returned(function: "Node") -> list["Node | None"]:
     return found or [None]
 
 
-def ancestors(node: "Node") -> Iterator["Node"]:
+def ancestors(node: Node) -> Iterator[Node]:
     while (parent := node.parent) is not None:
         yield (node := parent)

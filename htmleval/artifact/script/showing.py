@@ -46,10 +46,10 @@ class _Value(NamedTuple):
     """An expression that holds the string. `keys` are those of the objects that the string was put in."""
 
     script: Script
-    node: "Node"
+    node: Node
     keys: frozenset[str] = frozenset()
 
-    def at(self, node: "Node", *keys: str) -> "_Value":
+    def at(self, node: Node, *keys: str) -> _Value:
         return _Value(self.script, node, self.keys.union(keys))
 
 
@@ -62,7 +62,7 @@ def shown_as_prop(name: str) -> Shown:
     return Shown.YES if re.fullmatch(_WORDY_PROP, name) else Shown.MAYBE
 
 
-def shown(script: Script, string: "Node", scripts: Sequence[Script]) -> Shown:
+def shown(script: Script, string: Node, scripts: Sequence[Script]) -> Shown:
     """`scripts` are all those of the artifact, which an export or a template can take the value to."""
     best, pending, seen = Shown.NEVER, [_Value(script, string)], set[_Value]()
     while pending and best is not Shown.YES:
@@ -108,7 +108,7 @@ def _next_steps(value: _Value, scripts: Sequence[Script]) -> Steps:
         yield Shown.MAYBE
 
 
-def _only_decides(script: Script, node: "Node", holder: "Node") -> bool:
+def _only_decides(script: Script, node: Node, holder: Node) -> bool:
     """As a condition, a key or one side of a comparison does."""
     if holder.type == "binary_expression":
         operator = script.field(holder, "operator")
@@ -122,7 +122,7 @@ def _in_template(script: Script, offset: int) -> Shown:
     return shown_as_prop(attribute[1]) if attribute else Shown.YES
 
 
-def _in_markup(value: _Value, holder: "Node", scripts: Sequence[Script]) -> Steps:
+def _in_markup(value: _Value, holder: Node, scripts: Sequence[Script]) -> Steps:
     script, outer = value.script, holder.parent
     if outer is None or outer.parent is None:
         yield Shown.MAYBE
@@ -145,7 +145,7 @@ def _in_markup(value: _Value, holder: "Node", scripts: Sequence[Script]) -> Step
         yield Shown.NEVER if is_hidden else Shown.YES
 
 
-def _read_from(value: _Value, holder: "Node", scripts: Sequence[Script]) -> Steps:
+def _read_from(value: _Value, holder: Node, scripts: Sequence[Script]) -> Steps:
     """A member of the value, or the result of calling it. A method such as `map` hands it to a callback too."""
     script, call = value.script, holder.parent
     name = script.field(holder, "property")
@@ -159,7 +159,7 @@ def _read_from(value: _Value, holder: "Node", scripts: Sequence[Script]) -> Step
         yield value.at(holder)
 
 
-def _passed(value: _Value, call: "Node", scripts: Sequence[Script]) -> Steps:
+def _passed(value: _Value, call: Node, scripts: Sequence[Script]) -> Steps:
     script, function = value.script, call.child_by_field_name("function")
     name = script.callee(call)
     if re.fullmatch(_SILENT_CALL, script.text(function)) or re.fullmatch(_TESTS, name):
@@ -220,7 +220,7 @@ def _uses(target: _Value, scripts: Sequence[Script]) -> Steps:
         yield Shown.YES
 
 
-def _own_function(script: Script, node: "Node | None") -> "Node | None":
+def _own_function(script: Script, node: Node | None) -> Node | None:
     """The function that an expression is, or that it names in the same script."""
     if node and node.type == "identifier" and (declared := script.declaration(node)) and declared.parent:
         is_named_by_it = declared.parent.child_by_field_name("name") == declared
@@ -228,7 +228,7 @@ def _own_function(script: Script, node: "Node | None") -> "Node | None":
     return node if node and node.type in FUNCTIONS else None
 
 
-def _parameters(function: "Node") -> list["Node"]:
+def _parameters(function: Node) -> list[Node]:
     if listed := function.child_by_field_name("parameters"):
         return listed.named_children
     return [lone] if (lone := function.child_by_field_name("parameter")) else []

@@ -28,7 +28,7 @@ _UNITLESS = (
 _MOST_DEPTH = 8
 
 
-def declarations(script: Script, node: "Node", depth: int = 0, *, unit: str = "px") -> Iterator[Text]:
+def declarations(script: Script, node: Node, depth: int = 0, *, unit: str = "px") -> Iterator[Text]:
     """The CSS that a value can give: a string, a style object, a list of them, or a function that returns one."""
     for source in filter(None, sources(script, node)) if depth < _MOST_DEPTH else ():
         if source.type in ("array", "arrow_function"):
@@ -41,7 +41,7 @@ def declarations(script: Script, node: "Node", depth: int = 0, *, unit: str = "p
             yield from strings(script, source)
 
 
-def _entry(script: Script, key: Piece, value: "Node", depth: int, unit: str) -> Iterator[Text]:
+def _entry(script: Script, key: Piece, value: Node, depth: int, unit: str) -> Iterator[Text]:
     name = css_property(key[0])
     for source in filter(None, sources(script, value)):
         if source.type in ("object", "array"):  # a nested rule, or one part of a component
@@ -84,7 +84,7 @@ def _css_texts(script: Script) -> Iterator[Text]:
             yield from (text for child in contents for text in strings(script, child))
 
 
-def _from_props(script: Script, template: "Node") -> Iterator[Text]:
+def _from_props(script: Script, template: Node) -> Iterator[Text]:
     """What the functions in a styled template give, as in `color: ${(props) => (props.on ? "red" : "blue")}`."""
     for hole in (part for part in template.named_children if part.type == "template_substitution"):
         if (function := hole.named_child(0) if hole.named_child_count else None) and function.type == "arrow_function":
@@ -94,7 +94,7 @@ def _from_props(script: Script, template: "Node") -> Iterator[Text]:
                 yield ((name[1], text[0][1]), *text) if name else text
 
 
-def _css_in_call(script: Script, call: "Node") -> Iterator[Text]:
+def _css_in_call(script: Script, call: Node) -> Iterator[Text]:
     name, given, function = script.callee(call), arguments(call), script.field(call, "function")
     if re.fullmatch(_MAKES_CSS, function) or name in _TAKES_CSS:
         if template := tagged_template(call):

@@ -17,7 +17,7 @@ _CHUNK = 4096
 _LONE_AMPERSAND = r"&(?<!&&)(?!&|#?\w+;)"
 
 
-def parse(code: str, language: str) -> "Node":
+def parse(code: str, language: str) -> Node:
     """The root node. `start_byte` and `end_byte` are offsets of `code`: slice that, and never read `Node.text`."""
     from tree_sitter import Parser
 
@@ -33,7 +33,7 @@ def parse(code: str, language: str) -> "Node":
     return root
 
 
-def walk(root: "Node") -> Iterator["Node"]:
+def walk(root: Node) -> Iterator[Node]:
     """Every node in source order. It is iterative, since code can nest deeply."""
     pending = [root]
     while pending:
@@ -55,7 +55,7 @@ def is_cut_off(code: str, language: str) -> bool:
     return _ends_in_error(root) or _leaves_a_bracket_open(root)
 
 
-def _ends_in_error(node: "Node") -> bool:
+def _ends_in_error(node: Node) -> bool:
     while not (node.is_error or node.is_missing):
         if not node.child_count:
             return False
@@ -63,13 +63,13 @@ def _ends_in_error(node: "Node") -> bool:
     return True
 
 
-def _leaves_a_bracket_open(root: "Node") -> bool:
+def _leaves_a_bracket_open(root: Node) -> bool:
     tokens = [node.type for node in walk(root) if not node.is_missing]
     return sum(map(tokens.count, ("(", "[", "{", "${"))) > sum(map(tokens.count, (")", "]", "}")))
 
 
 @cache
-def _grammar(*, jsx: bool) -> "Language":
+def _grammar(*, jsx: bool) -> Language:
     import tree_sitter_typescript as grammars
     from tree_sitter import Language
 

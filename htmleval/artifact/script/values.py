@@ -31,35 +31,35 @@ def spelled(text: Text) -> str:
     return "".join(piece for piece, _ in text)
 
 
-def sources(script: Script, node: "Node") -> list["Node | None"]:
+def sources(script: Script, node: Node) -> list[Node | None]:
     """The expressions that can give the node its value. None is for no value, as when the left of `a && b` is false."""
     return _Search(script).sources(node, 0)
 
 
-def strings(script: Script, node: "Node") -> list[Text]:
+def strings(script: Script, node: Node) -> list[Text]:
     """Each string that the node can be. One with no pieces stands for no value."""
     return _Search(script).strings(node, 0)
 
 
-def entries(script: Script, node: "Node") -> Iterator[tuple[Piece, "Node"]]:
+def entries(script: Script, node: Node) -> Iterator[tuple[Piece, Node]]:
     """The keys and values of an object literal. A key that is computed or spread from elsewhere is a hole."""
     return _Search(script).entries(node, 0)
 
 
-def sole_object(script: Script, node: "Node") -> "Node | None":
+def sole_object(script: Script, node: Node) -> Node | None:
     """The object literal that an expression, or a spread such as `{...props}`, always stands for."""
     found = sources(script, spread_operand(node))
     return found[0] if len(found) == 1 and found[0] and found[0].type == "object" else None
 
 
-def spread_operand(node: "Node") -> "Node":
+def spread_operand(node: Node) -> Node:
     """`props` in `{...props}`."""
     while node.type in ("jsx_expression", "spread_element") and node.named_child_count:
         node = node.named_children[0]
     return node
 
 
-def literal(script: Script, node: "Node") -> Text:
+def literal(script: Script, node: Node) -> Text:
     """A string or a template as written, with a hole for each substitution."""
     pieces = tuple(
         (HOLE, script.start(part)) if part.type == "template_substitution" else _fragment(script, part)
@@ -74,7 +74,7 @@ def joined(parts: list[list[Text]]) -> list[Text]:
     return [tuple(piece for part in parts for piece in part[n % len(part)]) for n in range(count)]
 
 
-def _fragment(script: Script, node: "Node") -> Piece:
+def _fragment(script: Script, node: Node) -> Piece:
     text = script.text(node)
     if node.type == "escape_sequence":
         code = re.fullmatch(r"\\[ux]\{?([0-9a-fA-F]{2,5})\}?", text)
@@ -87,13 +87,13 @@ class _Search:
         self.script = script
         self.steps = 0
 
-    def sources(self, node: "Node", depth: int) -> list["Node | None"]:
+    def sources(self, node: Node, depth: int) -> list[Node | None]:
         self.steps += 1
         nearer = self._step(node, depth + 1) if depth < _MOST_DEPTH and self.steps < _MOST_STEPS else [node]
         found = (end for near in nearer for end in ([near] if near in (None, node) else self.sources(near, depth + 1)))
         return list(dict.fromkeys(found))
 
-    def _step(self, node: "Node", depth: int) -> list["Node | None"]:
+    def _step(self, node: Node, depth: int) -> list[Node | None]:
         """One step towards the literals. The node itself means that the trail ends there."""
         field, operator = node.child_by_field_name, node.child_by_field_name("operator")
         match node.type, operator and operator.type:
@@ -121,7 +121,7 @@ class _Search:
                 return self._called(node, depth)
         return [node]
 
-    def _called(self, call: "Node", depth: int) -> list["Node | None"]:
+    def _called(self, call: Node, depth: int) -> list[Node | None]:
         name, function = self.script.callee(call), call.child_by_field_name("function")
         if name in _PASS_THROUGH and arguments(call):
             return [arguments(call)[0]]
@@ -136,22 +136,22 @@ class _Search:
         found = self.sources(function, depth)
         return [end for near in found for end in (returned(near) if near and near.type in FUNCTIONS else [call])]
 
-    def _makes(self, state: str, call: "Node") -> bool:
+    def _makes(self, state: str, call: Node) -> bool:
         return self.script.reads_state and re.fullmatch(state, self.script.field(call, "function")) is not None
 
-    def _reads_a_ref(self, member: "Node") -> bool:
+    def _reads_a_ref(self, member: Node) -> bool:
         if not self.script.reads_state or self.script.field(member, "property") != "value":
             return False
         made = self.script.constant_value(member.named_children[0])
         return made is not None and self._makes("ref|shallowRef|computed", made)
 
-    def _stored(self, call: "Node") -> list["Node | None"]:
+    def _stored(self, call: Node) -> list[Node | None]:
         """What a ref is given later, by `name.value =`."""
         name = self.script.field(call.parent, "name") if call.parent else ""
         writes = (node for _, node in self.script.assignments.get(f"{name}.value", ()))
         return [node.child_by_field_name("right") for node in writes if node.type == "assignment_expression"]
 
-    def _bound(self, pattern: "Node", unknown: "Node", depth: int) -> list["Node | None"]:
+    def _bound(self, pattern: Node, unknown: Node, depth: int) -> list[Node | None]:
         """What a name, or a pattern around it, is given where it is declared."""
         holder = pattern.parent
         if holder is None or holder.parent is None or depth > _MOST_DEPTH:
@@ -177,7 +177,7 @@ class _Search:
                 return self._items(holder, unknown, depth)
         return [unknown]
 
-    def _assigned(self, declared: "Node") -> list["Node | None"]:
+    def _assigned(self, declared: Node) -> list[Node | None]:
         """What a variable is given later, by `=`, or as more words by `+=`."""
         return [
             assignment.child_by_field_name("right")
@@ -186,7 +186,7 @@ class _Search:
             and (assignment.type == "assignment_expression" or re.search(_ADDS_WORDS, self.script.text(assignment)))
         ]
 
-    def _items(self, callback: "Node | None", unknown: "Node", depth: int) -> list["Node | None"]:
+    def _items(self, callback: Node | None, unknown: Node, depth: int) -> list[Node | None]:
         """The first parameter of a callback such as `map`'s is each item of the list."""
         call = callback and callback.parent and callback.parent.parent
         method = call and call.child_by_field_name("function")
@@ -194,9 +194,7 @@ class _Search:
             return [unknown]
         return self._members([method.child_by_field_name("object")], None, unknown, depth)
 
-    def _members(
-        self, owners: list["Node | None"], key: str | None, unknown: "Node", depth: int
-    ) -> list["Node | None"]:
+    def _members(self, owners: list[Node | None], key: str | None, unknown: Node, depth: int) -> list[Node | None]:
         """With no key, every member."""
         found: list[Node | None] = []
         for near in owners:
@@ -210,7 +208,7 @@ class _Search:
                     found.append(unknown)
         return found
 
-    def entries(self, node: "Node", depth: int) -> Iterator[tuple[Piece, "Node"]]:
+    def entries(self, node: Node, depth: int) -> Iterator[tuple[Piece, Node]]:
         script = self.script
         for member in node.named_children:
             key, value = member.child_by_field_name("key"), member.child_by_field_name("value")
@@ -228,11 +226,11 @@ class _Search:
             elif key and value:
                 yield (script.text(key), script.start(key)), value
 
-    def strings(self, node: "Node", depth: int) -> list[Text]:
+    def strings(self, node: Node, depth: int) -> list[Text]:
         found = (text for source in self.sources(node, depth) for text in self._written(source, depth + 1))
         return list(dict.fromkeys(found))
 
-    def _written(self, node: "Node | None", depth: int) -> list[Text]:
+    def _written(self, node: Node | None, depth: int) -> list[Text]:
         if node is None:
             return [()]
         script, unknown = self.script, ((HOLE, self.script.start(node)),)

@@ -21,12 +21,12 @@ _NEVER_PROPS = ("string", "template_string", "number", "array", "arrow_function"
 
 class Made(NamedTuple):
     name: str
-    reference: "Node | None"  # the name, where it is an expression
-    props: list["Node"]  # objects, of which a later one overrides an earlier
-    children: list["Node"]
+    reference: Node | None  # the name, where it is an expression
+    props: list[Node]  # objects, of which a later one overrides an earlier
+    children: list[Node]
 
 
-def is_factory_call(script: Script, call: "Node") -> bool:
+def is_factory_call(script: Script, call: Node) -> bool:
     """A function that the script defines itself is none, whatever its name."""
     function = call.child_by_field_name("function")
     if function is None or not arguments(call):
@@ -37,14 +37,14 @@ def is_factory_call(script: Script, call: "Node") -> bool:
     return any(re.fullmatch(_FACTORY, script.text(meaning)) for meaning in meanings) or _is_compiled(script, call)
 
 
-def _is_compiled(script: Script, call: "Node") -> bool:
+def _is_compiled(script: Script, call: Node) -> bool:
     function = call.named_children[0]
     if (imported := origin(script, function)) and imported.path:
         return bool(re.search(_RUNTIME_MODULE, imported.module) and re.fullmatch(_COMPILED, imported.path[-1]))
     return bool(re.fullmatch(f"_(?:{_COMPILED})", script.text(function))) and not script.declaration(function)
 
 
-def is_vues(script: Script, call: "Node") -> bool:
+def is_vues(script: Script, call: Node) -> bool:
     """Nuxt supplies `h` with no import, or from `#imports`."""
     function = call.named_children[0]
     if imported := origin(script, function):
@@ -52,7 +52,7 @@ def is_vues(script: Script, call: "Node") -> bool:
     return script.text(function) in ("h", "Vue.h") and not script.declaration(function)
 
 
-def made_by(script: Script, call: "Node") -> Made:
+def made_by(script: Script, call: Node) -> Made:
     kind, *rest = arguments(call)
     if _is_compiled(script, call):
         props, given = _merged(script, rest[:1]), []
@@ -71,7 +71,7 @@ def made_by(script: Script, call: "Node") -> Made:
     return Made(written if is_named else HOLE, kind, props, children)
 
 
-def _merged(script: Script, props: list["Node"]) -> list["Node"]:
+def _merged(script: Script, props: list[Node]) -> list[Node]:
     """For an old browser, a compiler turns a spread into a call such as `Object.assign({}, a, b)`."""
     found = []
     for node in props:
@@ -80,7 +80,7 @@ def _merged(script: Script, props: list["Node"]) -> list["Node"]:
     return found
 
 
-def _children_among(script: Script, props: list["Node"]) -> list["Node"]:
+def _children_among(script: Script, props: list[Node]) -> list[Node]:
     """Only those that are written in the call itself."""
     objects = (node for node in props if node.type == "object")
     pairs = ((node, key, value) for node in objects for (key, _), value in entries(script, node))

@@ -27,7 +27,7 @@ class Expression(NamedTuple):
     start: int
     end: int
     script: Script | None  # None for a block such as Svelte's {#if}, and for a spread
-    node: "Node | None"
+    node: Node | None
 
 
 def expressions_in(view: View, language: str, outer: Lookup) -> Iterator[Expression]:
@@ -44,14 +44,14 @@ def expressions_in(view: View, language: str, outer: Lookup) -> Iterator[Express
 
 
 def write_html(
-    writer: "Writer", view: View, span: Span, expressions: list[Expression], language: str, setting: Setting
+    writer: Writer, view: View, span: Span, expressions: list[Expression], language: str, setting: Setting
 ) -> None:
     _Template(writer, view, span, expressions, language, setting).write()
 
 
 class _Template:
     def __init__(
-        self, writer: "Writer", view: View, span: Span, expressions: list[Expression], language: str, setting: Setting
+        self, writer: Writer, view: View, span: Span, expressions: list[Expression], language: str, setting: Setting
     ) -> None:
         self.writer, self.view, self.expressions, self.language = writer, view, expressions, language
         self.start, self.end = span

@@ -31,7 +31,7 @@ def tag_name(written: str) -> str:
     return re.sub(r"^(?:motion|m|animated)\.(?=[a-z]\w*$)", "", written)
 
 
-def identity(script: Script, name: "Node") -> Identity:
+def identity(script: Script, name: Node) -> Identity:
     written = list(map(script.text, sources(script, name)))
     names = [found[1] for text in written if (found := re.match(_MAKES_AN_ELEMENT, text))]
     if (imported := origin(script, name)) is None:

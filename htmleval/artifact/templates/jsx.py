@@ -63,7 +63,7 @@ class Writer:
         self.tags[tag.offset] = tag
         self.pieces += start_tag(tag)
 
-    def content(self, script: Script, node: "Node", setting: Setting) -> None:
+    def content(self, script: Script, node: Node, setting: Setting) -> None:
         """An expression among an element's children: the markup in it, and the words that it can give."""
         self._inner_markup(script, node, setting)
         found = [source for source in sources(script, node) if source and source.type not in ("true", "false")]
@@ -73,7 +73,7 @@ class Writer:
         for index, text in enumerate(texts):
             self.pieces += [(" " * (index > 0), script.start(node)), *escaped(text, "&<>")]
 
-    def _inner_markup(self, script: Script, node: "Node", setting: Setting) -> None:
+    def _inner_markup(self, script: Script, node: Node, setting: Setting) -> None:
         for inner in _outermost_markup(script, node):
             between = _up_to(inner, node)
             is_optional = any(near.type in (*_CHOICES, *FUNCTIONS, "call_expression") for near in between)
@@ -81,7 +81,7 @@ class Writer:
             around = setting.inside(script.start(inner), is_optional=is_optional, is_repeated=is_repeated)
             self._markup(script, inner, around)
 
-    def _markup(self, script: Script, node: "Node", setting: Setting) -> None:
+    def _markup(self, script: Script, node: Node, setting: Setting) -> None:
         if is_ruled_out(script, node):
             self.has_dead_markup = True
         elif node.type in _ELEMENTS:
@@ -94,7 +94,7 @@ class Writer:
         else:
             self._made_element(script, node, setting)
 
-    def _made_element(self, script: Script, call: "Node", setting: Setting) -> None:
+    def _made_element(self, script: Script, call: Node, setting: Setting) -> None:
         name, reference, props, children = made_by(script, call)
         if name in _FRAGMENTS:
             for child in children:
@@ -116,7 +116,7 @@ class Writer:
                 self.content(script, child, setting)
         self.pieces.append((f"</{tag.element}>", script.end(call) - 1))
 
-    def _element(self, script: Script, node: "Node", setting: Setting) -> None:
+    def _element(self, script: Script, node: Node, setting: Setting) -> None:
         opening = node.children[0] if node.type == "jsx_element" else node
         written, start = script.field(opening, "name"), script.start(node)
         name = tag_name(written)
@@ -141,7 +141,7 @@ class Writer:
             self._children(script, node, setting)
         self.pieces.append((f"</{tag.element}>", script.end(node) - 1))
 
-    def _children(self, script: Script, node: "Node", setting: Setting) -> None:
+    def _children(self, script: Script, node: Node, setting: Setting) -> None:
         position = script.end(node.children[0])
         for child in node.children[1:] if node.type == "jsx_element" else ():
             if child.type not in (*_ELEMENTS, "jsx_expression", "jsx_closing_element"):
@@ -154,7 +154,7 @@ class Writer:
                 self._element(script, child, setting)
 
 
-def _tag(script: Script, written: Tag, given: list["Node"]) -> Tag:
+def _tag(script: Script, written: Tag, given: list[Node]) -> Tag:
     """With what its name stands for, and without the props that make no attribute."""
     kept = [given for given in written.attributes if given.name not in MAKE_NO_ATTRIBUTE]
     known_as = identity(script, written.reference) if written.reference else PLAIN
@@ -166,7 +166,7 @@ def _tag(script: Script, written: Tag, given: list["Node"]) -> Tag:
     )
 
 
-def _other_props(props: list["Node"], children: list["Node"]) -> Iterator["Node"]:
+def _other_props(props: list[Node], children: list[Node]) -> Iterator[Node]:
     """The parts of a call's props, but for the one that has its children."""
     parts = (part for node in props for part in (node.named_children if node.type == "object" else [node]))
     return (part for part in parts if not (children and part.start_byte <= children[0].start_byte < part.end_byte))
@@ -176,7 +176,7 @@ def _is_filled(attributes: list[Attribute]) -> bool:
     return any(attribute.name in GIVES_CONTENT for attribute in attributes)
 
 
-def _inner_html(script: Script, attribute: "Node") -> Iterator[Piece]:
+def _inner_html(script: Script, attribute: Node) -> Iterator[Piece]:
     """The markup that `dangerouslySetInnerHTML` spells out."""
     if script.text(attribute.children[0]) == "dangerouslySetInnerHTML":
         objects = (node for node in sources(script, attribute.children[-1]) if node and node.type == "object")
@@ -194,13 +194,13 @@ def _jsx_text(text: str, offset: int) -> Iterator[Piece]:
         yield text[start:end], offset + start
 
 
-def _is_markup(script: Script, node: "Node") -> bool:
+def _is_markup(script: Script, node: Node) -> bool:
     if node.type != "call_expression":
         return node.type in _ELEMENTS
     return script.callee(node) in ("html", "svg") if tagged_template(node) else is_factory_call(script, node)
 
 
-def _outermost_markup(script: Script, root: "Node") -> Iterator["Node"]:
+def _outermost_markup(script: Script, root: Node) -> Iterator[Node]:
     pending = [root]
     while pending:
         node = pending.pop()
@@ -210,13 +210,13 @@ def _outermost_markup(script: Script, root: "Node") -> Iterator["Node"]:
             pending += reversed(node.named_children)
 
 
-def _gives_markup_of(script: Script, source: "Node", expression: "Node") -> bool:
+def _gives_markup_of(script: Script, source: Node, expression: Node) -> bool:
     """Whether the value is markup that is written in the expression itself, and so leaves no hole."""
     is_inside = expression.start_byte <= source.start_byte < expression.end_byte
     return is_inside and any(True for _ in _outermost_markup(script, source))
 
 
-def _up_to(node: "Node", top: "Node") -> list["Node"]:
+def _up_to(node: Node, top: Node) -> list[Node]:
     """The ancestors of a node as far as `top`, with it."""
     found: list[Node] = []
     for near in ancestors(node) if node != top else ():
@@ -226,12 +226,12 @@ def _up_to(node: "Node", top: "Node") -> list["Node"]:
     return found
 
 
-def _repeats(script: Script, nodes: list["Node"]) -> bool:
+def _repeats(script: Script, nodes: list[Node]) -> bool:
     calls = (near for near in nodes if near.type == "call_expression")
     return any(near.type in _LOOPS for near in nodes) or any(script.callee(call) in _REPEATERS for call in calls)
 
 
-def _root_setting(script: Script, root: "Node") -> Setting:
+def _root_setting(script: Script, root: Node) -> Setting:
     around = list(ancestors(root))
     function = next((near for near in around if near.type in FUNCTIONS), None)
     if function is None:
@@ -241,7 +241,7 @@ def _root_setting(script: Script, root: "Node") -> Setting:
     return Setting((script.start(root),) if len(results) > 1 or not name else (), _repeats(script, around), name)
 
 
-def _component_name(script: Script, function: "Node") -> str:
+def _component_name(script: Script, function: Node) -> str:
     """The name that JSX or HTML would use the function by, or nothing for a helper."""
     name = script.field(function, "name")
     for near in ancestors(function):
@@ -254,7 +254,7 @@ def _component_name(script: Script, function: "Node") -> str:
     return name if name[:1].isupper() else ""
 
 
-def _defined_tag(script: Script, declaration: "Node") -> str | None:
+def _defined_tag(script: Script, declaration: Node) -> str | None:
     """As `@customElement("a-b")` or `customElements.define("a-b", Name)` gives it."""
     for call in script.nodes("call_expression"):
         given = call.named_children[-1].named_children

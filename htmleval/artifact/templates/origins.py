@@ -52,7 +52,7 @@ def pascal(name: str) -> str:
     return re.sub(r"(?:^|-)([a-zA-Z])", lambda found: found[1].upper(), name) if "-" in name else name
 
 
-def registered(script: Script) -> dict[str, "Node"]:
+def registered(script: Script) -> dict[str, Node]:
     """The `components` of a Vue component's options, by the names that its template has for them."""
     if script.is_expression or not re.search(r"components\s*:", script.view.text):
         return {}

@@ -1,6 +1,7 @@
 """The page that a component's template makes, behind the same interface as a page of HTML."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from htmleval.artifact.html.page import Page
 from htmleval.artifact.script.script import Script
@@ -11,7 +12,6 @@ from htmleval.artifact.templates.scope import Scope
 from htmleval.artifact.templates.tags import Setting
 from htmleval.artifact.templates.tree import TemplateTree
 from htmleval.errors import CandidateError
-from htmleval.lazy import cached_property
 
 
 class ScriptPage(Page):

@@ -26,12 +26,12 @@ MAKE_NO_ATTRIBUTE = ("key", "ref", *GIVES_CONTENT)
 _HYPHENATED = r"(?:stroke|fill|stop|flood|font|text|dominant|marker|http|accept)[A-Z]\w*|clipPath|clipRule"
 
 
-def written_props(script: Script, given: list["Node"]) -> tuple[Prop, ...]:
+def written_props(script: Script, given: list[Node]) -> tuple[Prop, ...]:
     """Of the attributes and spreads of a JSX tag, or of the objects that a call such as `createElement` gets."""
     return tuple(_prop(script, node) for node in given)
 
 
-def _prop(script: Script, node: "Node") -> Prop:
+def _prop(script: Script, node: Node) -> Prop:
     if node.type == "jsx_attribute":
         value = Term(script, node.named_children[-1]) if node.named_child_count > 1 else None
         return Prop(script.text(node.children[0]), script.view, script.start(node), value)
@@ -61,7 +61,7 @@ def linked_attributes(props: tuple[Prop, ...], linker: Linker) -> Iterator[tuple
                 yield view, Attribute(written, _name(written), offset, values)
 
 
-def jsx_attributes(script: Script, given: list["Node"]) -> list[Attribute]:
+def jsx_attributes(script: Script, given: list[Node]) -> list[Attribute]:
     """Of what `written_props` takes. A later prop replaces an earlier one."""
     found: list[Attribute] = []
     for part in given:
@@ -69,7 +69,7 @@ def jsx_attributes(script: Script, given: list["Node"]) -> list[Attribute]:
     return list({attribute.written: attribute for attribute in found}.values())
 
 
-def _object_attributes(script: Script, node: "Node") -> list[Attribute]:
+def _object_attributes(script: Script, node: Node) -> list[Attribute]:
     """There are none unless the expression, or the spread, stands for one object literal."""
     literal = sole_object(script, node)
     if literal is None:
@@ -87,11 +87,11 @@ def _object_attributes(script: Script, node: "Node") -> list[Attribute]:
     return found
 
 
-def _last_of_each(script: Script, literal: "Node") -> Iterable[tuple[Piece, "Node"]]:
+def _last_of_each(script: Script, literal: Node) -> Iterable[tuple[Piece, Node]]:
     return {key[0]: (key, value) for key, value in entries(script, literal)}.values()
 
 
-def _united(script: Script, alternatives: list[tuple[Piece, "Node"]]) -> Iterable[Attribute]:
+def _united(script: Script, alternatives: list[tuple[Piece, Node]]) -> Iterable[Attribute]:
     """A spread of each item of a list gives an attribute the values of them all."""
     found: dict[str, Attribute] = {}
     for (written, offset), value in alternatives:
@@ -101,7 +101,7 @@ def _united(script: Script, alternatives: list[tuple[Piece, "Node"]]) -> Iterabl
     return found.values()
 
 
-def is_written_out(script: Script, props: "Node") -> bool:
+def is_written_out(script: Script, props: Node) -> bool:
     """Whether the expression can hold no prop but those that it shows."""
     if props.type != "object":
         return props.type in ("null", "undefined")
@@ -115,7 +115,7 @@ def _name(written: str) -> str:
     return name
 
 
-def _attribute(script: Script, node: "Node") -> Attribute:
+def _attribute(script: Script, node: Node) -> Attribute:
     written, offset = script.text(node.children[0]), script.start(node)
     name = _name(written)
     if node.named_child_count == 1:

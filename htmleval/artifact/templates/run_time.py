@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 from htmleval.artifact.document import Document
 from htmleval.artifact.folding import fold
@@ -16,7 +17,6 @@ from htmleval.artifact.script.values import HOLE, literal, spelled
 from htmleval.artifact.source import View
 from htmleval.artifact.templates.tags import Tag
 from htmleval.artifact.templates.tree import TemplateTree
-from htmleval.lazy import cached_property
 
 _GIVE_WORDS = ("aria-label", "alt", "title", "placeholder")
 _LABELS = r"label|field(?!set)|control"

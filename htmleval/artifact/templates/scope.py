@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from htmleval.artifact.comments import without_comments
 from htmleval.artifact.script.script import Script, Term
 from htmleval.artifact.source import View
 from htmleval.artifact.templates.grammar import BRACED, OPAQUE, VUE, attributes_of, value_span
-from htmleval.lazy import cached_property
 
 _SCRIPT = r"""(?s)<script(?P<attributes>(?:"[^"]*"|'[^']*'|[^>"'])*)>(?P<code>.*)</script\s*>"""
 _FENCE = r"(?m)^\s*---$"

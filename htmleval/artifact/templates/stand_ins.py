@@ -1,6 +1,7 @@
 """The imports that a tag can stand for without naming them: `styled(Button)`, `href ? "a" : Button`, `:is="Button"`."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from htmleval.artifact.document import Document
@@ -10,7 +11,6 @@ from htmleval.artifact.script.script import FUNCTIONS, Script, Term, ancestors, 
 from htmleval.artifact.script.values import entries, literal, sources, spelled
 from htmleval.artifact.templates.origins import FolderScripts, pascal, registered
 from htmleval.artifact.templates.tags import Tag
-from htmleval.lazy import cached_property
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -103,13 +103,13 @@ class StandIns:
         return found
 
 
-def _nearer(script: Script, node: "Node") -> list["Node | None"]:
+def _nearer(script: Script, node: Node) -> list[Node | None]:
     """The expressions that a component is chosen from or made of."""
     ends = sources(script, node)
     return [near for end in ends if end for near in (_made_of(script, end) if end == node else [end])]
 
 
-def _made_of(script: Script, node: "Node") -> list["Node | None"]:
+def _made_of(script: Script, node: Node) -> list[Node | None]:
     field = node.child_by_field_name
     match node.type:
         case "call_expression":
@@ -127,7 +127,7 @@ def _made_of(script: Script, node: "Node") -> list["Node | None"]:
     return []
 
 
-def _wrapped(script: Script, call: "Node") -> list["Node | None"]:
+def _wrapped(script: Script, call: Node) -> list[Node | None]:
     """A function that makes a component of another takes that first, or takes a function that gives it."""
     function = call.named_children[0]
     if script.callee(call) in _PRESET_PROPS:

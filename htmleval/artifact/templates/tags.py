@@ -59,7 +59,7 @@ class Setting(NamedTuple):
     is_repeated: bool = False
     component: str | None = None  # the name of the component that returns it; "" where other code places it
 
-    def inside(self, offset: int, *, is_optional: bool, is_repeated: bool) -> "Setting":
+    def inside(self, offset: int, *, is_optional: bool, is_repeated: bool) -> Setting:
         branch = (*self.branch, offset) if is_optional else self.branch
         return Setting(branch, self.is_repeated or is_repeated, self.component)
 
@@ -71,7 +71,7 @@ class Tag:
     attributes: list[Attribute]
     setting: Setting
     has_spread: bool = False
-    reference: "Node | None" = None  # in JSX, the name as an expression
+    reference: Node | None = None  # in JSX, the name as an expression
     identity: Identity = PLAIN
     props: tuple[Prop, ...] = ()  # in their order. Lit has none.
     bindings: tuple[Binding, ...] = ()
@@ -107,7 +107,7 @@ def element_name(name: str) -> str:
     return ("" if name[0].isascii() and name[0].isalpha() else "x") + name + HOLE
 
 
-def bound_values(name: str, script: Script, node: "Node") -> list[Text]:
+def bound_values(name: str, script: Script, node: Node) -> list[Text]:
     """What an expression can give the attribute of that name."""
     if name == "class":
         return [escaped(text, '&"') for text in class_lists(script, node)]
@@ -118,7 +118,7 @@ def bound_values(name: str, script: Script, node: "Node") -> list[Text]:
     return [() if is_flag and text in falses else escaped(text, '&"') for text in strings(script, node)] or [()]
 
 
-def _styles(script: Script, node: "Node") -> Iterator[Text]:
+def _styles(script: Script, node: Node) -> Iterator[Text]:
     is_conditional = any(part.type in _CHOICES for part in walk(node))
     for text in declarations(script, node):
         if is_conditional and re.match(_HIDING_STYLE, spelled(text)):

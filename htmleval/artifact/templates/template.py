@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from htmleval.artifact.comments import find_comments
@@ -10,7 +11,6 @@ from htmleval.artifact.html.markup import Markup
 from htmleval.artifact.html.page import Page
 from htmleval.artifact.html.tree import Tree, words
 from htmleval.artifact.source import Piece, Span, View
-from htmleval.lazy import cached_property
 from htmleval.verdict import Evidence
 
 if TYPE_CHECKING:
@@ -56,11 +56,11 @@ class Template(Code):
         return sorted([*self.own_comments, *idle])
 
     @cached_property
-    def page(self) -> "TemplatePage":
+    def page(self) -> TemplatePage:
         return TemplatePage(self)
 
     @cached_property
-    def parsed_scripts(self) -> list["Script"]:
+    def parsed_scripts(self) -> list[Script]:
         return self.page.parsed_scripts
 
     def default_views(self) -> Iterator[View]:
@@ -105,7 +105,7 @@ class TemplatePage(Page):
         return TemplateTree(self.content, self.source.name, self.writer.tags)
 
     @cached_property
-    def parsed_scripts(self) -> list["Script"]:
+    def parsed_scripts(self) -> list[Script]:
         return [*super().parsed_scripts, *(self.writer.expressions if self.writer else ())]
 
     def script_pages(self) -> list[Document]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cached_property
 
 import turbohtml
 from turbohtml import TokenType
@@ -10,7 +11,6 @@ from htmleval.artifact.html.tree import VOID, Element, Node, Tree, css_name, wor
 from htmleval.artifact.script.values import HOLE
 from htmleval.artifact.source import View
 from htmleval.artifact.templates.tags import Setting, Tag, element_name
-from htmleval.lazy import cached_property
 
 _PARSED_AS_THEY_ARE = VOID | words("script style textarea template")
 _TAG_NAME = rf"[\w.:{HOLE}-]+"

@@ -25,7 +25,7 @@ class Candidate:
     row: ReportRow
     expectation: Expectation | None = None
     change: str | None = None  # "regression" or "fix"
-    baseline: "Candidate | None" = None
+    baseline: Candidate | None = None
     links: Mapping[str, str] = field(default_factory=dict)  # URLs by their labels
     # Only the first in the queue are shown in full, with what follows.
     is_in_full: bool = False

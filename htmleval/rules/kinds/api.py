@@ -1,11 +1,11 @@
 """`api`: the artifact uses a design system's components as its manifest, or its TypeScript types, allow."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from htmleval.artifact import Artifact
 from htmleval.errors import RuleError
-from htmleval.lazy import cached_property
 from htmleval.options import Strings, option, options
 from htmleval.rules import Context, Kind, Need, Outcome
 from htmleval.rules.findings import reported, system_files
@@ -47,20 +47,20 @@ class Api(Kind):
         return system_files(self.setup, self.api.sources)
 
     @cached_property
-    def _manifest(self) -> "Manifest":
+    def _manifest(self) -> Manifest:
         from htmleval.kits.manifest import read_manifest
 
         manifests = (read_manifest(text, str(path)) for path, text in self._sources.items())
         return {tag: definition for manifest in manifests for tag, definition in manifest.items()}
 
     @cached_property
-    def _wrappers(self) -> "Wrappers":
+    def _wrappers(self) -> Wrappers:
         from htmleval.kits.wrappers import Wrappers, packages_of
 
         return Wrappers(self._manifest, {name for source in self._sources.items() for name in packages_of(*source)})
 
     @cached_property
-    def _compiler(self) -> "Compiler":
+    def _compiler(self) -> Compiler:
         from htmleval.kits.typescript import Compiler
 
         return Compiler(self.api.package, self.setup.root)

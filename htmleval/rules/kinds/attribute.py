@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from htmleval.artifact import Artifact
 from htmleval.artifact.html.tree import css_name, css_string, parse_attributes, words
 from htmleval.errors import RuleError
-from htmleval.lazy import cached_property
 from htmleval.options import option, options
 from htmleval.rules import Clues, Context, Kind, Need, Outcome, passed, trees
 from htmleval.rules.doubt import in_doubt
@@ -75,7 +75,7 @@ class Attribute(Kind):
         for tree in trees(artifact):
             # Only `Tree.select` sees SVG's mixed-case names, but the direct look-up is much faster.
             if found := tree.root.select_one(self._query) or next(iter(tree.select(self._query)), None):
-                return passed(map(tree.evidence, [found], [name]))
+                return passed(map(tree.evidence, [found], [name], strict=False))
         if doubt := in_doubt(artifact, self._query, self.wants):
             return doubt
         summary = f"missing attribute: {self.attribute}"

@@ -88,7 +88,7 @@ class Axe(Kind, BrowserOptions):
         outcomes = [browse(name, artifact, context, self, self, self._examine) for name in pages(artifact, context)]
         return all_of(outcomes or [NO_PAGE])
 
-    async def _examine(self, tab: "Tab") -> Outcome:
+    async def _examine(self, tab: Tab) -> Outcome:
         from htmleval.browser.axe import find_violations
 
         chosen = self._chosen

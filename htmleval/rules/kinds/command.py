@@ -63,7 +63,7 @@ class Command(Kind):
         cause = ": a script or program was not found or is not executable" if finished.code in COULD_NOT_START else ""
         return failed(f"`{self.command}` {how}{cause}", evidence)
 
-    def _others_fault(self, failure: Execution, copy: "_Copy", context: Context) -> str | None:
+    def _others_fault(self, failure: Execution, copy: _Copy, context: Context) -> str | None:
         def again() -> Execution:
             # What kills itself does so after about the same time.
             return copy.execute(self, min(self.timeout, 2 * failure.finished.seconds + _SPARE_SECONDS))
@@ -89,7 +89,7 @@ class _Copy:
     history: list[Command] = field(default_factory=list)
 
     @classmethod
-    def of(cls, artifact: Artifact, context: Context) -> "_Copy":
+    def of(cls, artifact: Artifact, context: Context) -> _Copy:
         folder = context.cleanup.enter_context(temporary_folder())
         try:
             artifact.write_to(folder)

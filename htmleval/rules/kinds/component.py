@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from htmleval.artifact import Artifact
 from htmleval.artifact.html.tree import css_name, css_string
 from htmleval.errors import CheckError, RuleError, nearest
-from htmleval.lazy import cached_property
 from htmleval.options import option, options
 from htmleval.rules import Clues, Context, Kind, Need, Outcome, passed, trees
 from htmleval.rules.doubt import in_doubt

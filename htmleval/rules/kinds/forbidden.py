@@ -1,10 +1,10 @@
 """`forbidden`: a JavaScript regular expression does not match."""
 
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 
 from htmleval.artifact import Artifact, Document
-from htmleval.lazy import cached_property
 from htmleval.limits import MAX_MATCHES
 from htmleval.options import option, options
 from htmleval.patterns.pattern import Pattern

@@ -34,7 +34,7 @@ class Healthy(Kind, BrowserOptions):
         return all_of(outcomes or [NO_PAGE])
 
 
-async def _examine(tab: "Tab") -> Outcome:
+async def _examine(tab: Tab) -> Outcome:
     from htmleval.browser.health import find_faults
 
     if faults := await find_faults(tab):

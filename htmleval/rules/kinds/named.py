@@ -1,7 +1,8 @@
 """`named`: every matching element that assistive technology can reach has an accessible name."""
 
+from functools import cached_property
+
 from htmleval.artifact import Artifact
-from htmleval.lazy import cached_property
 from htmleval.options import option, options
 from htmleval.rules import Context, Kind, Need, Outcome, failed, passed, trees
 from htmleval.rules.doubt import run_time_of

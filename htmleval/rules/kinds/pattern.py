@@ -1,10 +1,10 @@
 """`pattern`: a JavaScript regular expression matches."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 
 from htmleval.artifact import Artifact
-from htmleval.lazy import cached_property
 from htmleval.options import option, options
 from htmleval.patterns.pattern import Pattern
 from htmleval.rules import Context, Outcome, passed

@@ -5,7 +5,7 @@ import inspect
 import sys
 import threading
 from collections.abc import Mapping
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,6 @@ from htmleval.artifact import Artifact
 from htmleval.artifact.html.tree import Tree
 from htmleval.browser.options import BrowserOptions
 from htmleval.errors import CandidateError, CheckError, RuleError, did_you_mean
-from htmleval.lazy import cached_property
 from htmleval.options import option, options
 from htmleval.rules import Context, Kind, Need, Outcome, any_of, failed, passed, trees
 from htmleval.rules.browsing import NO_PAGE, browse, pages
@@ -47,7 +46,7 @@ class Candidate:
         return "\n".join(document.reader().text for document in self._artifact.documents)
 
     @cached_property
-    def files(self) -> dict[str, "Candidate"]:
+    def files(self) -> dict[str, Candidate]:
         artifact = self._artifact
         return {
             name: Candidate(artifact.narrowed([name]), self.environment)
@@ -60,13 +59,13 @@ class Candidate:
         return self._lxml.root
 
     @cached_property
-    def soup(self) -> "BeautifulSoup":
+    def soup(self) -> BeautifulSoup:
         from htmleval.artifact.html.as_soup import soup_of
 
         return soup_of(self._page)
 
     @cached_property
-    def _lxml(self) -> "LxmlTree":
+    def _lxml(self) -> LxmlTree:
         from htmleval.artifact.html.as_lxml import LxmlTree
 
         return LxmlTree(self._page)
@@ -148,7 +147,7 @@ class Python(Kind, BrowserOptions):
                 break
         return any_of(outcomes or [NO_PAGE])
 
-    async def _use_page(self, candidate: Candidate, tab: "Tab") -> Outcome:
+    async def _use_page(self, candidate: Candidate, tab: Tab) -> Outcome:
         from htmleval.browser.live_page import UNMET, lend_page
 
         outcome = await lend_page(tab, lambda page: self._call(candidate, UNMET, page=page))
@@ -157,7 +156,7 @@ class Python(Kind, BrowserOptions):
     def _call(self, candidate: Candidate, let_through: tuple[type[Exception], ...] = (), **more: object) -> Outcome:
         try:
             return _outcome(self._function(candidate, **more), candidate, self.python)
-        except (CheckError, CandidateError):
+        except CheckError, CandidateError:
             raise
         except let_through:
             raise

@@ -111,7 +111,7 @@ class Rated(Kind):
             return Outcome("pending", f"awaits {remedy}: {self.rating.question}")
         return self._outcome(ratings, evidence)
 
-    def _ask(self, judge: "Judge", artifact: Artifact, context: Context) -> "Judgement":
+    def _ask(self, judge: Judge, artifact: Artifact, context: Context) -> Judgement:
         from htmleval.judge.asking import ask
         from htmleval.judge.request import Request
 

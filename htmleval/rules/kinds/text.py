@@ -1,11 +1,11 @@
 """`text`: the reader text has the phrase."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from htmleval.artifact import Artifact
 from htmleval.artifact.folding import fold
 from htmleval.errors import RuleError
-from htmleval.lazy import cached_property
 from htmleval.options import option, options
 from htmleval.rules import Clues, Context, Kind, Outcome, passed
 from htmleval.rules.doubt import words_in_doubt

@@ -55,7 +55,7 @@ class Tokens(Kind):
     def check(self, artifact: Artifact, context: Context) -> Outcome:
         return reported("token policy broken", self._findings(artifact))
 
-    def _findings(self, artifact: Artifact) -> Iterator["Finding"]:
+    def _findings(self, artifact: Artifact) -> Iterator[Finding]:
         from htmleval.kits.policy import Breaches
 
         policy, breaches = self.tokens, Breaches(artifact.documents)

@@ -1,11 +1,11 @@
 """`vocabulary`: the artifact invents no class, tag or custom property."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from htmleval.artifact import Artifact
 from htmleval.errors import RuleError
-from htmleval.lazy import cached_property
 from htmleval.options import Strings, option, options
 from htmleval.rules import Context, Kind, Need, Outcome
 from htmleval.rules.findings import reported, system_files
@@ -53,7 +53,7 @@ class Vocabulary(Kind):
         return system_files(self.setup, self.vocabulary.sources)
 
     @cached_property
-    def _known(self) -> "Known":
+    def _known(self) -> Known:
         from htmleval.kits import inventions, names, tailwind
 
         theme = tailwind.Tailwind(self._theme) if self._theme else None

@@ -1,12 +1,12 @@
 """`xpath`: an XPath 1.0 expression finds nodes, or is true."""
 
 import re
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from htmleval.artifact import Artifact
 from htmleval.artifact.html.tree import Tree, words
 from htmleval.errors import CheckError, RuleError, did_you_mean
-from htmleval.lazy import cached_property
 from htmleval.limits import CHARACTERS_PER_EXTRA_SECOND, XPATH_SECONDS
 from htmleval.options import option, options
 from htmleval.patterns.xpath_cost import degree
@@ -91,7 +91,7 @@ class XPath(Matching):
     def _degree(self) -> int:
         return degree(self.xpath)
 
-    def _evaluate(self, copy: "LxmlTree") -> list[tuple[int | None, str | None]]:
+    def _evaluate(self, copy: LxmlTree) -> list[tuple[int | None, str | None]]:
         """Each match's element, as its place in `copy.originals`, and its text if it is an attribute or a text node."""
         from lxml import etree
 

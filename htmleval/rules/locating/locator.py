@@ -1,13 +1,13 @@
 """A locator as a suite writes it, and as a message speaks of it."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Annotated, Literal, NamedTuple
 
 from htmleval.artifact.html.roles import ROLES, SYNONYMS
 from htmleval.artifact.html.states import STATES, State
 from htmleval.artifact.html.tree import selector_problem
 from htmleval.errors import RuleError, did_you_mean
-from htmleval.lazy import cached_property
 from htmleval.options import Keywords, Strings, option, options
 from htmleval.rules.locating.selector_parts import in_words
 
@@ -35,7 +35,7 @@ class Filters:
     ignore_case: bool = option("Compare without regard to case.", default=False)
     visible: bool | None = option("Only visible elements, or only hidden ones.", default=None)
     exposed: bool | None = option("Only elements that a screen reader gets, or only the others.", default=None)
-    within: "str | BySelector | ByRole | None" = option("Only elements inside a match of this.", default=None)
+    within: str | BySelector | ByRole | None = option("Only elements inside a match of this.", default=None)
     column: str | None = option("Only what is in a table's cell, under a header that has this.", default=None)
     level: Level | None = option("Only headings of this level.", default=None)
     checked: bool | Literal["mixed"] | None = option("Only what is checked, or is not.", default=None)
@@ -65,7 +65,7 @@ class Filters:
         return {state: wanted for state in STATES if (wanted := getattr(self, state)) is not None}
 
     @cached_property
-    def container(self) -> "Locator | None":
+    def container(self) -> Locator | None:
         return None if self.within is None else as_locator(self.within)
 
     @property
@@ -97,7 +97,7 @@ class Filters:
         noun = in_words(self.query) if isinstance(self, BySelector) else None
         return f"the {noun}{self.description.removeprefix(self.query)}" if noun else _with_article(self.description)
 
-    def chain(self) -> Iterator["Filters"]:
+    def chain(self) -> Iterator[Filters]:
         """This locator, and those that it is within."""
         yield self
         if self.container:

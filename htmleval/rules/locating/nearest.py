@@ -1,13 +1,13 @@
 """When nothing matches: the element that came nearest, and what is wrong with it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 from htmleval.artifact.folding import fold
 from htmleval.artifact.html.roles import PRESENTATIONAL
 from htmleval.artifact.html.tree import Element, Text
 from htmleval.artifact.html.visibility import lineage
-from htmleval.frozen import frozen
 from htmleval.rules.locating.finder import Distance, Finder, Match, Objection, quoted
 from htmleval.rules.locating.locator import ByRole, BySelector, Filters
 
@@ -16,7 +16,7 @@ _MOST_OBJECTIONS = 2
 _LONGEST_CAPTION = 40
 
 
-@frozen
+@dataclass(frozen=True, eq=False, repr=False)
 class Remark:
     """Something said of an element."""
 

@@ -1,8 +1,7 @@
 """Taking a CSS selector apart, and putting it into words."""
 
 import re
-
-from htmleval.frozen import frozen
+from dataclasses import dataclass
 
 _STRING = r""""[^"]*"|'[^']*'"""
 _NAME = r"(?:[\w-]|\\[^\da-fA-F])++"
@@ -20,7 +19,7 @@ _OPERATORS = {
 RELATIONS = {" ": "in", ">": "directly inside", "+": "directly after", "~": "after"}
 
 
-@frozen
+@dataclass(frozen=True, eq=False, repr=False)
 class Compound:
     combinator: str  # the one before it, if any
     parts: tuple[str, ...]  # such as input, .wide and [required]

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from htmleval.browser.tab import Tab
 
 
-async def take_steps_on(tab: "Tab", steps: tuple[Step, ...], artifact: Artifact, context: Context) -> Outcome:
+async def take_steps_on(tab: Tab, steps: tuple[Step, ...], artifact: Artifact, context: Context) -> Outcome:
     from htmleval.rules.on_tab import on_tab
     from htmleval.rules.stepping.running import take_steps
     from htmleval.rules.stepping.session import Session

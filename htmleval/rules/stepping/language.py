@@ -145,7 +145,7 @@ class Assert(Timed):
 @options
 class Each(Timed):
     each: Target = option('Take the steps for each match, which they can name as ":scope".')
-    steps: "tuple[Step, ...]" = option("What to do for each.", minItems=1)
+    steps: tuple[Step, ...] = option("What to do for each.", minItems=1)
     count: Natural | Count | None = option(
         "How many match. The default is at least one.", default=None, minProperties=1
     )

@@ -1,13 +1,13 @@
 """The page at one moment, as the eye sees it."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from htmleval.artifact.folding import fold
 from htmleval.artifact.html.rendered import LiveTree
 from htmleval.artifact.html.snapshot import Box, Sight
 from htmleval.artifact.html.tree import Element, Node, Text
 from htmleval.artifact.html.visibility import shown_children
-from htmleval.lazy import cached_property
 from htmleval.rules.locating.finder import Finder
 from htmleval.rules.locating.locator import SCOPE
 

@@ -34,10 +34,10 @@ class Setback(NamedTuple):
     evidence: Sequence[Evidence] = ()
 
     @classmethod
-    def of(cls, remark: Remark, lead: str = "") -> "Setback":
+    def of(cls, remark: Remark, lead: str = "") -> Setback:
         return cls(f"{lead}{remark}", [remark.finder.tree.evidence(remark.element)])
 
-    def with_focus(self, scene: Scene) -> "Setback":
+    def with_focus(self, scene: Scene) -> Setback:
         places = [scene.tree.evidence(element, note="focus is here") for element in scene.focused[-1:]]
         return self._replace(evidence=[*self.evidence, *places])
 
@@ -53,7 +53,7 @@ class Turn:
     id: int
     locator: Locator
     match_ids: Sequence[int]  # of all the matches as the turn began
-    outer: "Turn | None"
+    outer: Turn | None
 
     @property
     def locators(self) -> list[Locator]:
@@ -126,7 +126,7 @@ class Session:
                     return setback
             except PageChanged:
                 continue
-            except (Error, CheckError):
+            except Error, CheckError:
                 if not self.tab.is_loading:
                     raise
             await self.tab.finish_loading()

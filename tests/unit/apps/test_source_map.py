@@ -21,7 +21,9 @@ def test_each_place_is_read_back(places):
     """Three segments a line, ten columns apart."""
     mappings, before = "", (0, 0, 0)
     for index, place in enumerate(places):
-        mappings += ("," + vlq(10) if index % 3 else ";A") + "".join(map(vlq, map(int.__sub__, place, before)))
+        mappings += ("," + vlq(10) if index % 3 else ";A") + "".join(
+            map(vlq, map(int.__sub__, place, before, strict=False))
+        )
         before = place
     source_map = {"sources": ["a", "b"], "mappings": mappings}
     assert origin_of(source_map, 1, 0) is None

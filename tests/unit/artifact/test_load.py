@@ -6,6 +6,7 @@ from support import write_files, write_suite
 import htmleval
 from htmleval.artifact import Shape, from_path, from_text
 from htmleval.artifact.decoding import decode
+from htmleval.errors import CandidateError
 from htmleval.system import globs
 
 LOGS_A_PASSWORD = {"forbidden": r"console\.log\(.*password"}
@@ -41,24 +42,40 @@ def test_alone_and_in_a_folder(tmp_path, rule, name, text, status):
     assert [suite.grade("e", tmp_path / path).status for path in ("work", f"work/{name}")] == [status, status]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("label", ["utf-8", "utf-16", "windows-1252", "koi8-r", "shift_jis", "nonsense"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "Write `<meta charset={}>` first. It’s “ok” – £5, déjà vu."),
+        ("a.txt", '<meta charset="{}">café'),
+        ("a.html", "<!-- <meta charset={}> --><p>café"),
+        ("a.html", "<script>head = '<meta charset={}>'</script><p>5 €"),
+        ("a.html", "café"),
+    ],
+)
+def test_a_quoted_meta_does_not_change_the_encoding(name, text, label, encoding):
+    assert decode(text.format(label).encode(encoding), name) == text.format(label)
+
+
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
         ('<meta charset="iso-8859-15">5 €', "iso-8859-15"),
         (" " * 2000 + "<meta charset=iso-8859-2>Łódź", "iso-8859-2"),
+        ("<meta charset=shift_jis>こんにちは", "shift_jis"),
         ("<meta charset=koi8-r>café", "utf-8"),
+        ("<meta charset=koi8-r>café", "utf-16"),
         ("<meta charset=utf-8>café", "cp1252"),
-        ("it’s “ok” – £5", "cp1252"),
-        ("Привет, как дела сегодня", "cp1251"),
-        *[("<p>café", encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")],
     ],
 )
-def test_encoding(text, encoding):
-    assert decode(text.encode(encoding), "a") == text
+def test_a_page_is_read_as_it_declares_unless_it_is_unicode_or_cannot_be(text, encoding):
+    assert decode(text.encode(encoding), "a.html") == text
 
 
-def test_utf_8_that_was_cut_off_stays_utf_8():
-    assert decode("déjà é".encode()[:-1], "a") == "déjà \ufffd"
+def test_utf_16_with_no_mark_is_refused():
+    with pytest.raises(CandidateError, match="Save it as UTF-8"):
+        decode("<p>café".encode("utf-16-le"), "a.html")
 
 
 def test_a_copy_holds_the_candidate_and_nothing_else(tmp_path):

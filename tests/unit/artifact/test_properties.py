@@ -56,7 +56,7 @@ def test_requoting_reordering_and_comments_change_nothing(suite, case, random):
 
 @given(
     st.sampled_from([case for case in CASES if case["kind"] != "encoding"]),
-    st.sampled_from(["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]),
+    st.sampled_from(["utf-8-sig", "utf-16", "utf-32", "cp1252"]),
     st.sampled_from(["\n", "\r\n", "\r"]),
 )
 def test_encodings_and_line_ends_change_nothing(suite, tmp_path_factory, case, encoding, newline):

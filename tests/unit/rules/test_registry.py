@@ -73,7 +73,7 @@ def test_a_new_kind_is_graded_audited_and_batched(signed_off, tmp_path):
     assert suite.grade("e", tmp_path / "good.md").passed
     assert suite.grade_text("e", "Unsigned.").rules[0].message == "not signed by Ada"
 
-    findings = json_lines(cli("audit", "--format", "json", cwd=tmp_path).stdout)
+    findings = json_lines(cli("audit", "--jobs", "1", "--format", "json", cwd=tmp_path).stdout)
     assert ("hole", "comment") in [(finding.get("kind"), finding.get("name")) for finding in findings]
 
     cli("batch", "rows.jsonl", "--results", "out", "--jobs", "1", cwd=tmp_path)
