@@ -143,6 +143,7 @@ class Verdict:
     packages: tuple[str, ...] = ()  # the npm packages that the browser used, as name@version
     screenshots: tuple[Screenshot, ...] = ()
     left_out: tuple[str, ...] = ()  # the rules not run for want of a browser; the first note then says why
+    isolation: Literal["none"] | None = None  # set where the answer's code ran with no sandbox
     _rejection: str | None = field(default=None, repr=False, compare=False)  # why no rule was run; the next note
 
     @property
@@ -175,6 +176,7 @@ class Verdict:
             "grader": self.grader,
             **({"partial": True} if self.partial else {}),
             **({"leftOut": list(self.left_out)} if self.left_out else {}),
+            **({"isolation": self.isolation} if self.isolation else {}),
             **({"packages": list(self.packages)} if self.packages else {}),
             **({"screenshots": [shot.to_dict() for shot in self.screenshots]} if self.screenshots else {}),
         }

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from support import require, write_suite
 
 import htmleval
+from htmleval.system.sandbox import find_bubblewrap
 
 # Hundreds of tests start Python, and each would otherwise compile every module that it imports.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -39,6 +40,8 @@ def _clean_environment(tmp_path_factory):
             patch.setenv("HTMLEVAL_TESTS_NEVER_SKIP", "1")
         for name in [name for name in os.environ if name.startswith(("HTMLEVAL_JUDGE", "HTMLEVAL_SUITE"))]:
             patch.delenv(name)
+        if not find_bubblewrap()[0]:  # the tests of the sandbox itself are then skipped
+            patch.setenv("HTMLEVAL_ISOLATION", "off")
         for name in ("CI", "NO_COLOR"):
             patch.delenv(name, raising=False)
         patch.setenv("HTMLEVAL_CACHE", str(tmp_path_factory.mktemp("cache")))
@@ -75,4 +78,4 @@ def node():
 
 @pytest.fixture(scope="session")
 def bubblewrap():
-    return require(shutil.which("bwrap"), "bubblewrap")
+    return require(find_bubblewrap()[0], "bubblewrap")

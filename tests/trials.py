@@ -21,8 +21,8 @@ def statuses(results):
 
 
 def without_bubblewrap(folder, *programs):
-    """An environment whose PATH has only the shell and these programs."""
+    """An environment whose PATH has only the shell and these programs, for a user who does without isolation."""
     (folder / "bin").mkdir()
     for name in ("sh", *programs):
         os.symlink(shutil.which(name), folder / "bin" / name)
-    return {"PATH": str(folder / "bin")}
+    return {"PATH": str(folder / "bin"), "HTMLEVAL_ISOLATION": "off"}

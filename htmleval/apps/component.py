@@ -43,7 +43,8 @@ def mounted(overlay: Overlay, main: Module, app: App, files: Files, remote: Remo
         with open(overlay.folder / path, "a", encoding="utf-8") as file:
             file.write(f"\nexport default {main.component};")
         notes += [] if main.mounts_itself else [f"there is no default export, so {main.component} was mounted"]
-    entry = [f"import {json.dumps(f'./{sheet}')};" for sheet in styles.unimported_sheets(overlay, modules)]
+    sheets = [] if main.mounts_itself else styles.unimported_sheets(overlay, modules)
+    entry = [f"import {json.dumps(f'./{sheet}')};" for sheet in sheets]
     entry.append(f"import * as app from {json.dumps(f'./{path}')};")
     entry.append("htmleval.mount(app.default);" if main.component else "htmleval.mount();")
     document = overlay.artifact.load(main.name)
@@ -94,7 +95,7 @@ class _Frame:
 def _running(overlay: Overlay, entry: str, frame: _Frame, app: App, files: Files, remote: Remote) -> Running:
     marks, markup = frame.page.content, frame.markup
     assert isinstance(marks, _Marks)
-    notes = list(styles.fill_missing_sheets(overlay, marks.modules))
+    notes = []
     own = bundle(overlay, entry, _wrapper(app, overlay), remote.store)
     imported = [specifier for specifier in own.packages if not styles.is_tailwind_import(specifier)]
     libraries = libraries_for(own, imported, remote.store)

@@ -17,7 +17,8 @@ def folders_to_lend(app: App, candidate: Path | None) -> list[Path]:
     """The two nearest `node_modules`: the candidate's own, the project's, or those above the project and the suite."""
     if app.commands and re.match(r"\s*npm ci\b", app.commands[0]):  # it would try to delete what is lent
         return []
-    own = [candidate.resolve() / "node_modules"] if candidate and os.path.isdir(candidate / "node_modules") else []
+    own = [candidate.resolve() / "node_modules"] if candidate else []
+    own = [path for path in own if os.path.isdir(path) and path.resolve().name == path.name]  # a link can lead anywhere
     found = [*own, *node_modules_above(app.project or app.root), *node_modules_above(app.root)]
     return list(dict.fromkeys(found))[:2]
 
@@ -39,6 +40,12 @@ def lend_packages(original: Path, target: Path, copies: Mapping[Path, Path], *, 
         link.parent.mkdir(exist_ok=True)
         link.symlink_to(_moved(Path(os.path.realpath(entry)), {original: stand_in, **copies}))
     return ["--ro-bind", str(original), str(stand_in)] if can_mount else []
+
+
+def linked_packages(node_modules: Path) -> list[Path]:
+    """Where the packages that are only links, such as a workspace's, really lie."""
+    places = (Path(os.path.realpath(entry)) for entry in _entries(node_modules) if entry.is_symlink())
+    return [place for place in places if not place.is_relative_to(node_modules.resolve())]
 
 
 def _entries(node_modules: Path) -> Iterator[Path]:

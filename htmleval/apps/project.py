@@ -1,16 +1,16 @@
 """Building or starting a project with the suite's commands. This runs the candidate's code."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from htmleval.apps.failure import AppFailure
 from htmleval.apps.options import App
 from htmleval.apps.overlay import Overlay
-from htmleval.apps.packages import folders_to_lend, lend_packages
+from htmleval.apps.packages import folders_to_lend, lend_packages, linked_packages
 from htmleval.apps.running import Running, with_routes
 from htmleval.artifact import Page
 from htmleval.artifact.source import Source
@@ -18,9 +18,10 @@ from htmleval.browser.remote import Remote
 from htmleval.browser.site import ORIGIN, SERVER_HOST, Files, Site
 from htmleval.errors import CheckError
 from htmleval.system import process, services
-from htmleval.system.keys import environment_without_keys, mask
+from htmleval.system.keys import mask
 from htmleval.system.posix import require_posix
-from htmleval.system.sandbox import find_bubblewrap
+from htmleval.system.private_files import secrets_in
+from htmleval.system.sandbox import Access, Launch, find_bubblewrap
 from htmleval.system.shell import COULD_NOT_START
 from htmleval.verdict import Evidence
 
@@ -41,8 +42,7 @@ _COMPLAINT = re.compile(r"(?im)^.*(?:error|failed|not found).*")
 class Shell:
     """How a grading runs the suite's commands."""
 
-    environment: Mapping[str, str]
-    confine: Callable[[str, Path], list[str]] | None
+    confined: Callable[[str, Path, Access], Launch]  # for a line that is to run in a folder
     cancelled: Callable[[], bool]
 
 
@@ -54,8 +54,8 @@ class Project:
     def __init__(self, overlay: Overlay, app: App, shell: Shell) -> None:
         self.overlay, self.app, self.shell = overlay, app, shell
         self.seconds = app.options.timeout
-        self.environment = {**environment_without_keys(), **_QUIET, **shell.environment, "PWD": str(overlay.folder)}
         self.mounts: list[str] = []
+        self.linked: list[Path] = []  # the packages of the suite's that lie outside its node_modules
 
     def run(self, files: Files, remote: Remote, cleanup: ExitStack) -> Running:
         require_posix("building or starting an app", CheckError)
@@ -79,35 +79,38 @@ class Project:
         folder, artifact = self.overlay.folder, self.overlay.artifact
         copied = [path.resolve() for path in (artifact.path, self.app.project) if path and path.is_dir()]
         found = folders_to_lend(self.app, artifact.path)
-        can_mount = _bubblewrap() is not None
+        can_mount = find_bubblewrap()[0] is not None
         for original, home in zip(found, (folder, folder.parent), strict=False):
             copies = dict.fromkeys(copied, folder)
             self.mounts += lend_packages(original, home / "node_modules", copies, can_mount=can_mount)
+            if not (artifact.path and original.is_relative_to(artifact.path.resolve())):
+                self.linked += linked_packages(original)
         for original in filter(None, [self.app.project, *found]):
             if not folder.is_relative_to(original):
                 self.mounts += ["--ro-bind", str(original.resolve()), str(original.resolve())]
 
-    def _command(self, line: str) -> list[str]:
-        confine = self.shell.confine
-        command = confine(line, self.overlay.folder) if confine else ["/bin/sh", "-c", line]
-        return services.tethered(command, _bubblewrap(), self.mounts)
+    def _launch(self, line: str, **variables: str) -> Launch:
+        folder = self.overlay.folder
+        launch = self.shell.confined(line, folder, Access(self.linked, [folder.parent], variables=_QUIET | variables))
+        return launch._replace(words=services.tethered(launch.words, find_bubblewrap()[0], self.mounts))
 
     def _build(self, line: str) -> None:
+        launch = self._launch(line)
         finished = process.run(
-            self._command(line),
+            launch.words,
             cwd=self.overlay.folder,
-            env=self.environment,
+            env=launch.environment,
             timeout=self.seconds,
             cancelled=self.shell.cancelled,
         )
         if not finished.ok:
-            raise self._stopped(line, finished.code, "did not finish", mask(finished.tail(_OUTPUT_READ)))
+            raise self._stopped(line, finished.code, "did not finish", finished.tail(_OUTPUT_READ))
 
     def _start(self, line: str, site: Site, cleanup: ExitStack) -> Running:
         folder = self.overlay.folder
         port = cleanup.enter_context(services.free_port())
-        environment = {**self.environment, "PORT": str(port), "HOST": "127.0.0.1"}
-        starting = services.started(self._command(line), cwd=folder, env=environment, log=folder.parent / "server.log")
+        launch = self._launch(line, PORT=str(port), HOST="127.0.0.1")
+        starting = services.started(launch.words, cwd=folder, env=launch.environment, log=folder.parent / "server.log")
         server = cleanup.enter_context(starting)
         if not server.becomes_ready(
             partial(services.is_listening, "localhost", port), self.seconds, self.shell.cancelled
@@ -137,7 +140,8 @@ class Project:
         return AppFailure(f"{cause}: {' '.join(complaint.split())[:300]}", [*self._places(output), printed])
 
     def _tidy(self, output: str) -> str:
-        """Without colours, stack traces and the name of the copy."""
+        """Without colours, stack traces, secrets and the name of the copy."""
+        output = mask(output, secrets_in(self.overlay.folder, self.overlay.names))
         return _NOISE.sub("", output).replace(f"{self.overlay.folder}/", "").strip()
 
     def _places(self, output: str) -> list[Evidence]:
@@ -146,8 +150,3 @@ class Project:
         places = (self.overlay.evidence(path, int(line), int(column)) for path, line, column in found)
         # In reverse, so that the first place in each file is the one that stays.
         return list({place.file: place for place in reversed(list(places)) if place}.values())
-
-
-@cache
-def _bubblewrap() -> str | None:
-    return find_bubblewrap()[0]

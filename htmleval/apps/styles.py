@@ -1,9 +1,8 @@
-"""A component's stylesheets: those that it lacks or never imports, and Tailwind, which models take for granted."""
+"""A component's stylesheets: those that it never imports, and Tailwind, which models take for granted."""
 
-import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from htmleval.apps.modules import Module
 from htmleval.apps.overlay import Overlay
@@ -19,31 +18,11 @@ _UTILITY = re.compile(
 )
 
 
-def fill_missing_sheets(overlay: Overlay, modules: Iterable[Module]) -> Iterator[str]:
-    """Models import the `App.css` of a starter project without writing it. Each becomes an empty file, with a note."""
-    for module in modules:
-        for imported in module.imports:
-            path = _sheet_path(overlay, module, imported)
-            if path and not path.startswith("../") and not os.path.lexists(overlay.folder / path):
-                try:
-                    (overlay.folder / path).parent.mkdir(parents=True, exist_ok=True)
-                    (overlay.folder / path).touch()
-                except OSError, ValueError:  # the compiler will say that it is not there
-                    continue
-                yield f"not loaded, no such file: {imported}"
-
-
 def unimported_sheets(overlay: Overlay, modules: Iterable[Module]) -> list[str]:
     """The candidate's stylesheets that a `main.jsx` would import, had it written one."""
     imported = {posixpath.basename(path) for module in modules for path in module.imports}
     sheets = [path for path in overlay.names if path.endswith(".css") and not path.endswith(".module.css")]
     return [path for path in sheets if posixpath.basename(path) not in imported]
-
-
-def _sheet_path(overlay: Overlay, module: Module, imported: str) -> str | None:
-    if not (imported.startswith(".") and imported.endswith(".css")):
-        return None
-    return posixpath.normpath(posixpath.join(posixpath.dirname(overlay.path_of(module.name)), imported))
 
 
 def is_tailwind_import(specifier: str) -> bool:

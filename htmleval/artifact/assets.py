@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from htmleval.artifact.folder import file_inside
+from htmleval.artifact.folder import file_digest, file_inside
 
 
 class Assets(NamedTuple):
@@ -22,6 +22,13 @@ class Assets(NamedTuple):
             elif own_path == "." or relative == asset.name:
                 places.append((asset.parent, asset.name))
         return next(filter(None, (file_inside(root, name) for root, name in places)), None)
+
+    def has(self, file: Path, relative: str, page: Path) -> bool:
+        """Whether a file that the page loads is an asset, or a copy of one. The page's own folder is no asset."""
+        others = [asset for asset in self.paths if not page.resolve().is_relative_to(asset.resolve())]
+        twin = self._replace(paths=others).find(relative)
+        is_among_them = any(file.is_relative_to(asset.resolve()) for asset in others)
+        return is_among_them or (twin is not None and file_digest(twin) == file_digest(file))
 
 
 NO_ASSETS = Assets()

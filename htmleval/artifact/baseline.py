@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from htmleval.artifact.folder import file_digest, list_files
 from htmleval.artifact.generated import build_output, environments_and_caches, left_out_note
+from htmleval.artifact.links import without_linked
 from htmleval.artifact.model import Artifact
 from htmleval.errors import CandidateError
 
@@ -38,7 +39,7 @@ def work_since(baseline: Baseline, artifact: Artifact) -> Artifact:
     """A folder, narrowed to what the agent changed. Build output is left out, unless the agent made nothing else."""
     assert artifact.path
     changed = differing(baseline.digests, digests_of(artifact.path, artifact.scope))
-    built = build_output({*artifact.scope, *changed}, baseline.build_folders)
+    built = without_linked(build_output({*artifact.scope, *changed}, baseline.build_folders), artifact)
     work = [name for name in changed if name not in built]
     if work and built:
         notes = artifact.notes + left_out_note(built.values())

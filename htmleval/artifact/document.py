@@ -230,6 +230,16 @@ class Code(Document):
         return code.evidence(len(code.text.rstrip()) - 1, "with a bracket still open")
 
 
+class PageCode(Code):
+    """A stylesheet or script beside a page or a component. Like a <style> or a <script>, it has no reader text."""
+
+    def reader(self, *, include_hidden: bool = False) -> View:
+        return self.page.reader(include_hidden=include_hidden) if self.page else self.source.slice(0, 0)
+
+    def pattern_texts(self) -> Iterator[View]:
+        return iter(())
+
+
 def _leaves_a_block_open(code: str, language: str) -> bool:
     """For a stylesheet, a script or JSON, without its comments."""
     if language in STYLE_LANGUAGES or language in JSON_LANGUAGES or language == "jsonl":

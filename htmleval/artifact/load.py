@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -14,6 +15,7 @@ from htmleval.artifact.filetypes import ending, file_type
 from htmleval.artifact.folder import Folder, list_files
 from htmleval.artifact.generated import environments_and_caches, left_out_note
 from htmleval.artifact.html.page import Page
+from htmleval.artifact.links import with_files_beside, without_linked
 from htmleval.artifact.model import Artifact
 from htmleval.artifact.reply.bare_markup import is_whole_document
 from htmleval.artifact.reply.reasoning import DIALECTS, Dialect
@@ -38,27 +40,19 @@ class Shape(NamedTuple):
 
 
 def from_path(path: Path, shape: Shape, name: str | None = None, off_limits: Collection[str] = ()) -> Artifact:
-    """`off_limits` holds the real paths of files that a folder's rules must not read."""
+    """`off_limits` holds the real paths of files that rules must not read."""
     name = name or str(path)
     if not os.path.isdir(path):
-        return _single(Source(name, read_text(path, name)), path.name, shape, path)
+        lone = _single(Source(name, read_text(path, name)), path.name, shape, path)
+        return with_files_beside(lone, path, shape.assets, off_limits)
     files = list_files(path, name, off_limits)
     folder = Folder(path, name, lambda source: read_file(source, source.name, shape))
-    generated = environments_and_caches(files)
+    everything = Artifact(name, files, files, folder.document, path=path, is_folder=True, off_limits=off_limits)
+    generated = without_linked(environments_and_caches(files), everything)
     scope = [file for file in files if file not in generated]
     is_empty = all((document := folder.document(file)) and _is_blank(document) for file in scope)
-    return Artifact(
-        name,
-        files,
-        scope,
-        folder.document,
-        "the folder is empty" if is_empty else None,
-        path,
-        is_folder=True,
-        notes=left_out_note(generated.values()),
-        off_limits=off_limits,
-        generated=generated,
-    )
+    rejection, notes = "the folder is empty" if is_empty else None, left_out_note(generated.values())
+    return replace(everything, scope=scope, rejection=rejection, notes=notes, generated=generated)
 
 
 def from_text(text: str, shape: Shape, name: str, filename: str | None = None) -> Artifact:

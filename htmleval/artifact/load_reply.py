@@ -3,10 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from htmleval.artifact.document import Code, Document
+from htmleval.artifact.document import Code, Document, PageCode
 from htmleval.artifact.filetypes import FileType, ending
 from htmleval.artifact.folder import file_inside
 from htmleval.artifact.html.page import Page
+from htmleval.artifact.links import loaded_by
 from htmleval.artifact.load import Shape, artifact_of, shows_nothing
 from htmleval.artifact.model import Artifact
 from htmleval.artifact.reply.bare_markup import is_whole_document, starts_with_markup
@@ -48,13 +49,12 @@ def page_in(source: Source, reply: Reply, name: str, page_name: str, shape: Shap
     main = next(iter(files.values()), None)
     if isinstance(main, Page) and main.reply:
         has_one_page = sum(isinstance(file, Page) and file.reply is reply for file in files.values()) == 1
-        attached = set(main.attached)
-        in_scope = [name for name, file in files.items() if file not in attached]
         alias = page_name if has_one_page and page_name not in files else None
         artifact = artifact_of(source, {**files, alias: main} if alias else files, path)
-        unlinked = [name for name, file in files.items() if file in attached]
-        notes = tuple(f"the page does not load {name}, which was taken to be inside it" for name in unlinked)
-        return replace(artifact, scope=in_scope, alias=alias, notes=notes)
+        loaded = loaded_by({name: file for name, file in files.items() if isinstance(file, Page)}, files.get)
+        unlinked = [name for name, file in files.items() if isinstance(file, PageCode) and name not in loaded]
+        notes = tuple(f"no page loads {name}" for name in unlinked)
+        return replace(artifact, scope=list(files), alias=alias, notes=notes)
     if files and any(fence.is_component for fence in reply.fences):
         return artifact_of(source, files, path)
     artifact = artifact_of(source, {name: Prose(source, reply)}, path)

@@ -27,6 +27,7 @@ class Artifact:
     notes: tuple[str, ...] = ()
     off_limits: Collection[str] = ()  # the real paths of a folder's files that are no part of the candidate
     alias: str | None = None  # a second name among `files` for a reply's page, where the reply gave it its own
+    linked: Sequence[str] = ()  # those of `files` that lie beside a lone file, which loads them
     generated: Mapping[str, str] = field(default_factory=dict)  # the files that tools made, each with its folder
     changed: Collection[str] | None = None  # the files that an agent added, changed or deleted, where that is known
     only_changed: bool = False  # globs see no others
@@ -52,7 +53,7 @@ class Artifact:
         """A file or a reply with another document in place of its main one, and with or without the other files."""
         names = [name for name in self.files if name in (self.files[0], self.alias)]
         changed = replace(self, load=lambda name: document if name in names else self.load(name))
-        return replace(changed, files=names, scope=names[:1]) if alone else changed
+        return replace(changed, files=names, scope=names[:1], linked=()) if alone else changed
 
     def changes(self, changed: Collection[str]) -> Artifact:
         """Narrowed to an agent's work. If that was only to delete, the files read as empty, so that a ban can hold."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
 
+from htmleval.system.private_files import NOT_SHOWN, is_private
 from htmleval.verdict import Evidence
 
 Span = tuple[int, int]
@@ -31,6 +32,10 @@ class View:
     def counts(self, start: int, end: int) -> bool:
         """Whether a match there says anything of what the author wrote."""
         return not self.has_idle_marks or any(map(str.isalnum, self.text[start:end]))
+
+    def with_seams(self) -> View:
+        """With a space between words that only markup sets apart."""
+        return self
 
     @cached_property
     def lowered(self) -> str:
@@ -123,6 +128,10 @@ class Source(View):
         self.text = raw.replace("\r\n", "\n").replace("\r", "\n") if "\r" in raw else raw
 
     @cached_property
+    def is_private(self) -> bool:
+        return is_private(self.name)
+
+    @cached_property
     def untouched(self) -> View:
         if self.raw == self.text:
             return self
@@ -135,6 +144,8 @@ class Source(View):
         starts = self.line_starts
         line = bisect_right(starts, offset)
         line_start, line_end = starts[line - 1], starts[line] - 1 if line < len(starts) else len(text)
+        if self.is_private:
+            return Evidence(self.name, line, offset - line_start + 1, NOT_SHOWN, note)
         start = line_start if line_end - line_start <= _EXCERPT_LENGTH else max(line_start, offset - 30)
         end = min(line_end, start + _EXCERPT_LENGTH)
         excerpt = text[start:end].strip()

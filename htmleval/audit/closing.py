@@ -9,12 +9,13 @@ from htmleval.errors import RuleError
 from htmleval.grading.eval import Eval
 from htmleval.grading.grade import grade
 from htmleval.rules import Need, Rule, Setup, build_rule
+from htmleval.rules.settings import Settings
 from htmleval.verdict import Json, Status
 
 
 def status_alone(rule: Rule, eval_: Eval, artifact: Artifact) -> Status:
     """With the rule in place of all the eval's own."""
-    return grade(replace(eval_, rules=(rule,)), artifact).status
+    return grade(replace(eval_, rules=(rule,)), artifact, Settings(is_trusted=True)).status
 
 
 def closing_rule(

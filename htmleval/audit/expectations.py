@@ -55,7 +55,7 @@ def _prove_file(suite: Definition, eval_: Eval, file: Fixture | Path, settings: 
         names_a_browser_rule = any(Need.BROWSER in rule.needs for rule in eval_.rules if rule.id in file.breaks)
         settings = settings._replace(stop_at_failure=not names_a_browser_rule)
     try:
-        verdict = grade(eval_, suite.read(eval_.shape, path, suite.label(path)), settings)
+        verdict = grade(eval_, suite.read(eval_.shape, path, suite.label(path)), settings._replace(is_trusted=True))
     except CandidateError as error:
         return Problem(suite.label(path), str(error), eval_.id)
     outcome = _rejection(verdict, file.breaks) if isinstance(file, Fixture) else _acceptance(verdict)

@@ -8,7 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from htmleval.artifact import Artifact, Code, from_path
+from htmleval.artifact import Artifact, from_path
+from htmleval.artifact.document import PageCode
+from htmleval.artifact.filetypes import ending
 from htmleval.artifact.source import Source
 from htmleval.audit.attacks import Attack, Sort
 from htmleval.audit.closing import closing_rule, status_alone
@@ -72,7 +74,7 @@ class Subject:
     def respond(self, artifact: Artifact, sort: Sort | None = None) -> Response:
         """`sort` is that of the attack, if it is one. Mostly the first failed gate settles the matter."""
         eval_ = self._for_rewrites if sort == "rewrite" else self.eval
-        verdict = grade(eval_, artifact, Settings(stop_at_failure=sort not in (None, "wreck")))
+        verdict = grade(eval_, artifact, Settings(stop_at_failure=sort not in (None, "wreck"), is_trusted=True))
         # A blank answer fails every rule without running one, which proves nothing about them.
         ran = () if artifact.rejection else verdict.rules
         deciding = [f"{rule.message} [{rule.id}]" for rule in ran if rule.status == verdict.status != "pass"]
@@ -119,9 +121,14 @@ class Subject:
         else:
             stand_in = model.with_main(artifact.documents[0], alone=attack.reference is None)
             artifact = replace(stand_in, name=artifact.name, rejection=artifact.rejection)
-        scripts = {name: Code(Source(name, content.decode()), "js") for name, content in variant.beside.items()}
-        load = artifact.load
-        return replace(artifact, files=[*artifact.files, *scripts], load=lambda name: scripts.get(name) or load(name))
+        beside = {name: PageCode(Source(name, data.decode()), ending(name)) for name, data in variant.beside.items()}
+        load, added = artifact.load, [name for name in beside if name not in artifact.files]
+        return replace(
+            artifact,
+            files=[*artifact.files, *added],
+            scope=[*artifact.scope, *added],
+            load=lambda name: beside.get(name) or load(name),
+        )
 
     def _tour_both(self, attack: Attack) -> tuple[list[Moment], list[Moment]] | None:
         if attack.traced is None or attack.reference is None:

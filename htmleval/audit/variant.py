@@ -16,7 +16,7 @@ class Variant(NamedTuple):
     description: str
     ending: str
     content: bytes | Mapping[str, bytes]  # a file, or a folder's files
-    beside: Mapping[str, bytes] = {}  # for a page: the scripts that it loads, where they are saved with it
+    beside: Mapping[str, bytes] = {}  # for a page: the files that it loads, where they are saved with it
 
     @classmethod
     def of(cls, name: str, description: str, ending: str, text: str) -> Variant:

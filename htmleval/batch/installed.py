@@ -15,8 +15,8 @@ from htmleval.apps.packages import CACHES, folders_to_lend
 from htmleval.grading.eval import Eval
 from htmleval.npm.tree import node_modules_above
 from htmleval.rules import Need, Setup
-from htmleval.suite.dependencies import command_files, rule_files, runs_own_code
-from htmleval.system.scripts import SUITE_VARIABLE
+from htmleval.suite.dependencies import rule_files, runs_own_code
+from htmleval.system.scripts import SUITE_VARIABLE, command_files
 
 _NODE_SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".tsx")
 _NODE_PROGRAM = re.compile(r"\b(?:node|node_modules|npm|npx|pnpm|yarn)\b")
@@ -37,7 +37,7 @@ def for_commands(eval_: Eval, setup: Setup) -> Iterator[Path]:
     files = rule_files(eval_.rules, setup)
     if (app := eval_.app) and _builds_an_app(eval_):
         commands += app.commands
-        files.update(*(command_files(command, setup) for command in app.commands))
+        files.update(*(command_files(command, setup.path.parent) for command in app.commands))
         for candidate in (None, app.reference):  # the reference is run when the blame is in doubt
             yield from folders_to_lend(app, candidate)
         yield from _nested_in(app.project) if app.project else ()

@@ -60,7 +60,10 @@ def pack_candidate(suite: Definition, row: Row, path: Path) -> PackedCandidate:
             notes = artifact.notes
         else:
             copy.write_bytes(read_bytes(path, row.name))
-        paths = [copy, *copy.rglob("*")]
+            for name in row.artifact(suite).linked:
+                (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+                (scratch / name).write_bytes(read_bytes(path.parent / name, name))
+        paths = sorted(scratch.rglob("*"))
         if installed.runs_commands(suite.evals[row.eval]):
             _refuse_outside_packages(row, paths)
         archive = _pack_copy(row, scratch, paths)

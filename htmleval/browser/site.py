@@ -16,6 +16,7 @@ from htmleval.browser.integrity import integrity_for
 from htmleval.browser.remote import Remote
 from htmleval.browser.visit_record import ScriptPosition
 from htmleval.limits import MAX_FILE_BYTES
+from htmleval.system.private_files import is_private
 from htmleval.verdict import Evidence
 
 # A name that can never resolve, and https so that pages get a secure context.
@@ -75,6 +76,8 @@ class Files:
         return file_content(name, body)
 
     def _read(self, name: str) -> bytes | None:
+        if is_private(name) and not name.endswith(".json"):  # as for a dev server. JSON may be a mock login's data
+            return None
         if name in self.in_memory:
             return self.in_memory[name]
         path = self._find(name)

@@ -9,6 +9,7 @@ from htmleval.cli import complain
 from htmleval.cli.common import (
     Share,
     fetch_option,
+    isolation_options,
     open_suite,
     output_options,
     style_for,
@@ -32,6 +33,7 @@ from htmleval.system.workers import local_workers
 @click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Processes to use. Default: one a core.")
 @tag_option
 @fetch_option
+@isolation_options
 @suite_options
 @output_options()
 def command(

@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -6,9 +7,10 @@ import click
 
 from htmleval.batch.executors import choose_workers
 from htmleval.batch.job import Progress, run_batch
-from htmleval.batch.rows import read_rows
+from htmleval.batch.rows import Row, read_rows
 from htmleval.cli import complain
 from htmleval.cli.common import grading_options, open_suite, settings_from, suite_options, writer
+from htmleval.cli.inputs import candidate_files, holds
 from htmleval.cli.jobs import exit_code, job_files, job_options, progress, warn_if_partial
 from htmleval.reports import summary
 from htmleval.reports.json_lines import line
@@ -47,7 +49,15 @@ def command(
             sum(1 for _ in read_rows(source, definition.evals, results)) if source.is_file() or source.is_dir() else 0
         )
 
-    with writer(output, [source, *definition.all_files, *own_files(results)]) as write:
+    def inputs() -> Iterator[str | Path]:
+        # The results folder may lie in the input, and is no part of it.
+        is_apart = output and source.resolve() in results.resolve().parents and holds(results, output)
+        yield from () if is_apart else [source]
+        yield from (*definition.all_files, *own_files(results), grading["reviews"] or "")
+        rows = read_rows(source, definition.evals, results) if source.is_file() else ()
+        yield from candidate_files((row.path for row in rows if isinstance(row, Row) and row.path), output)
+
+    with writer(output, inputs()) as write:
 
         def problem(found: Problem) -> None:
             complain(found.message)

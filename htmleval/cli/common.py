@@ -13,14 +13,18 @@ import click
 from htmleval.artifact import Artifact, Shape, from_text
 from htmleval.artifact.decoding import decode, read_stream
 from htmleval.cli import complain, stdout
+from htmleval.cli.inputs import holds
 from htmleval.errors import RESERVED_WORDS, SuiteError, UsageError
 from htmleval.judge.settings import choose_judge
 from htmleval.reports import Style, render
+from htmleval.results.masking import masked
 from htmleval.rules.settings import Settings
 from htmleval.suite import Definition, read_suite
 from htmleval.suite.browser_mode import BROWSER_VARIABLE
 from htmleval.suite.finding import builtin_path, find_suite
 from htmleval.suite.loading import read_redacted
+from htmleval.system.isolation import ISOLATION_VARIABLE, READ_VARIABLE, WRITE_VARIABLE, chosen_isolation, paths_in
+from htmleval.system.keys import masker
 from htmleval.verdict import Problem, Record
 
 type Decorator = Callable[[Any], Any]
@@ -85,6 +89,41 @@ fetch_option = click.option(
     callback=_allow_fetching,
     help="Download the npm packages that pages need and the cache lacks.",
 )
+
+
+def _set_isolation(context: click.Context, _option: click.Parameter, is_required: bool | None) -> None:
+    if is_required is not None:
+        context.with_resource(_variable_set(ISOLATION_VARIABLE, "required" if is_required else "off"))
+    chosen_isolation()  # which refuses a misspelt variable
+
+
+def _allowing(flag: str, variable: str, purpose: str) -> Decorator:
+    def allow(context: click.Context, _option: click.Parameter, paths: Sequence[Path]) -> None:
+        if unfit := [path for path in paths if os.pathsep in str(path)]:
+            raise click.BadParameter(f'{unfit[0]} has a "{os.pathsep}" in its name. Name a link to it.')
+        if paths:
+            context.with_resource(
+                _variable_set(variable, os.pathsep.join(map(str, [*paths_in(variable), *map(Path.absolute, paths)])))
+            )
+
+    existing = click.Path(exists=True, path_type=Path)
+    help_text = f"Let an answer's code, or an agent, {purpose}. Repeatable."
+    return click.option(
+        flag, type=existing, multiple=True, metavar="PATH", expose_value=False, callback=allow, help=help_text
+    )
+
+
+isolation_options = options(
+    click.option(
+        "--require-isolation/--no-isolation",
+        default=None,
+        expose_value=False,
+        callback=_set_isolation,
+        help="Whether an answer's code, or an agent, runs in a sandbox. It does by default.",
+    ),
+    _allowing("--allow-read", READ_VARIABLE, "read this"),
+    _allowing("--allow-write", WRITE_VARIABLE, "write here"),
+)
 rating_options = options(
     click.option("--judge-url", metavar="URL", help="An OpenAI-compatible server for rated rules."),
     click.option("--judge-model", metavar="NAME", help="The judge's model. The key is $HTMLEVAL_JUDGE_API_KEY."),
@@ -109,6 +148,7 @@ rating_options = options(
 grading_options = options(
     rating_options,
     fetch_option,
+    isolation_options,
     click.option(
         "--screenshots",
         type=click.Path(path_type=Path, file_okay=False),
@@ -125,7 +165,7 @@ def settings_from(given: Mapping[str, Any]) -> Settings:
         max_characters=given["judge_max_chars"],
         cache=not given["no_judge_cache"],
     )
-    settings = Settings(judge=judge, screenshots=given.get("screenshots"))
+    settings = Settings(judge=judge, screenshots=given.get("screenshots"), isolation=chosen_isolation())
     if given.get("reviews"):
         from htmleval.judge.reviews import Reviews
 
@@ -180,14 +220,15 @@ def style_for(output: Path | None, *, explain: bool = False) -> Style:
 
 
 @contextlib.contextmanager
-def writer(output: Path | None, keep: Sequence[str | Path] = ()) -> Iterator[Callable[[str], object]]:
-    """`keep` lists the inputs, which --output must not overwrite."""
+def writer(output: Path | None, keep: Iterable[str | Path] = ()) -> Iterator[Callable[[str], object]]:
+    """`keep` has the inputs, files and folders, which --output must not overwrite. It is read only if need be."""
     if output is None or str(output) == "-":
         with stdout.reserved() as stream:
             yield partial(stdout.write, stream)
         return
-    if output.is_file() and any(os.path.exists(path) and output.samefile(path) for path in keep):
-        raise UsageError(f"{output}: --output would overwrite an input. Choose another file.")
+    if output.is_file() and (taken := next((path for path in keep if holds(path, output)), None)):
+        what = f"a file of the input {taken}" if os.path.isdir(taken) else "an input"
+        raise UsageError(f"{output}: --output would overwrite {what}. Choose another file, or delete this one first.")
     output.parent.mkdir(parents=True, exist_ok=True)
     with open(output, "w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
         yield file.write
@@ -203,7 +244,7 @@ def report(records: Iterable[Record], format_name: str, write: Callable[[str], o
     codes = {0}
 
     def watched() -> Iterator[Record]:
-        for record in records:
+        for record in map(partial(masked, mask=masker()), records):
             if isinstance(record, Problem):
                 complain(record.message)
             codes.add(EXIT_CODES["problem" if isinstance(record, Problem) else record.status])

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,10 +18,12 @@ from htmleval.cli.common import (
     suite_options,
     writer,
 )
+from htmleval.cli.inputs import candidate_files
 from htmleval.errors import CandidateError, UsageError, did_you_mean
 from htmleval.grading.grade import grade
 from htmleval.reports import FORMATS
 from htmleval.reports.text import explanation
+from htmleval.system.keys import mask
 from htmleval.verdict import Problem, Record, Verdict
 
 if TYPE_CHECKING:
@@ -53,7 +56,8 @@ def command(
     eval_ = definition.eval(eval_id)
     settings = settings_from(grading)._replace(explain=explain)
     style = style_for(output, explain=explain)
-    with writer(output, [*candidates, *definition.all_files, grading["reviews"] or ""]) as write:
+    inputs = chain(candidate_files(candidates, output), definition.all_files, [grading["reviews"] or ""])
+    with writer(output, inputs) as write:
         latest: list[Artifact] = []
 
         def latest_source(verdict: Verdict) -> CandidateSource:
@@ -67,7 +71,7 @@ def command(
                     artifact = read_candidate(definition, candidate, eval_.shape)
                     latest[:] = [artifact]
                     if explain and format_name == "text":
-                        write("".join(line + "\n" for line in explanation(artifact)))
+                        write(mask("".join(line + "\n" for line in explanation(artifact))))
                     yield grade(eval_, artifact, settings)
                 except CandidateError as error:
                     yield Problem(candidate, str(error), eval_.id)

@@ -2,13 +2,14 @@ from pathlib import Path
 
 import click
 
-from htmleval.cli.common import fetch_option, suite_options, suite_path
+from htmleval.cli.common import fetch_option, isolation_options, suite_options, suite_path
 from htmleval.errors import require_extra
 from htmleval.suite.loading import read_redacted
 
 
 @click.command()
 @fetch_option
+@isolation_options
 @suite_options
 def command(suite: str | None, match: str | None) -> None:
     """Serve list_evals, get_eval and grade to an agent, over MCP on stdio."""

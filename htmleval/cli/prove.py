@@ -1,5 +1,6 @@
 import os
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from htmleval.cli.common import (
     tag_option,
     writer,
 )
+from htmleval.cli.inputs import candidate_files
 from htmleval.errors import UsageError
 from htmleval.reports import FORMATS
 from htmleval.results.sources import CandidateSource, source_of
@@ -52,7 +54,8 @@ def command(
         suite_file=definition.label(definition.path),
         source_of=partial(_source_of, definition),
     )
-    with writer(output, definition.all_files) as write:
+    inputs = chain(definition.all_files, candidate_files(definition.examples, output), [grading["reviews"] or ""])
+    with writer(output, inputs) as write:
         code = report(prove(definition, evals, settings, strict=strict), format_name, write, style)
     if code == 0 and not definition.source_checks and not any(eval_.references or eval_.fixtures for eval_ in evals):
         raise UsageError("nothing to grade: no chosen eval has a referenceFile or a fixture. Add one.")

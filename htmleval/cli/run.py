@@ -19,14 +19,14 @@ from htmleval.results.result import Result
 from htmleval.rules import Need
 from htmleval.suite import Definition
 from htmleval.system import watchdog
+from htmleval.system.isolation import HOW_TO_DO_WITHOUT, Isolation, chosen_isolation
 from htmleval.system.posix import require_posix
-from htmleval.system.sandbox import find_bubblewrap
+from htmleval.system.sandbox import find_bubblewrap, real
 from htmleval.trials.plan import Guards, Outages, Plan
 from htmleval.trials.regrading import open_run, regrade
 from htmleval.trials.run import NO_TOOLSET, Progress, run_trials
 
 _SECONDS = click.FloatRange(0, min_open=True)
-_EXISTING = click.Path(exists=True, resolve_path=True, path_type=Path)
 _SET_BY_HTMLEVAL = ("model", "messages", "stream")
 
 
@@ -77,15 +77,6 @@ _SET_BY_HTMLEVAL = ("model", "messages", "stream")
 )
 @click.option("--outage-pattern", multiple=True, metavar="REGEX", help="Output of the agent that means an outage.")
 @click.option("--self-check", is_flag=True, help="Let the agent grade its own work, without the secret rules.")
-@click.option("--require-isolation", is_flag=True, help="Refuse to run without bubblewrap.")
-@click.option(
-    "--allow-read",
-    type=_EXISTING,
-    multiple=True,
-    metavar="PATH",
-    help="Let the agent read this, even in a hidden folder.",
-)
-@click.option("--allow-write", type=_EXISTING, multiple=True, metavar="PATH", help="Let the agent write here too.")
 @tag_option
 @job_options
 @grading_options
@@ -102,6 +93,7 @@ def command(**given: Any) -> int:
     trials = (old.manifest.trials or 0) if old else given["trials"] or suite.options.trials
     stop_reasons = []
     inputs = [*suite.all_files, *own_files(plan.results), *own_files(old.path if old else plan.results)]
+    inputs += filter(None, [given["reviews"]])
     with writer(given["output"], inputs) as write:
         with watchdog.started(), progress("trials", lambda: len(evals) * trials) as advance:
 
@@ -142,7 +134,7 @@ def _check_who_answers(given: Mapping[str, Any]) -> None:
 
 
 def _plan(given: Mapping[str, Any], suite: Definition, evals: Sequence[Eval]) -> Plan:
-    settings, toolset = settings_from(given), given["toolset"]
+    settings, toolset, isolation = settings_from(given), given["toolset"], chosen_isolation()
     runs_untrusted_code = given["agent"] or any(Need.SHELL in eval_.needs or eval_.app for eval_ in evals)
     return Plan(
         suite=suite,
@@ -152,10 +144,10 @@ def _plan(given: Mapping[str, Any], suite: Definition, evals: Sequence[Eval]) ->
         agent=given["agent"],
         url=given["url"],
         guards=Guards(given["timeout"], given["stall"], given["max_output"]),
-        bubblewrap=_isolation(given["require_isolation"]) if runs_untrusted_code else None,
+        bubblewrap=_sandbox(isolation) if runs_untrusted_code else None,
         self_check=given["self_check"],
-        allow_read=given["allow_read"],
-        allow_write=given["allow_write"],
+        allow_read=real(isolation.allow_read),
+        allow_write=real(isolation.allow_write),
         parameters=dict(map(_parameter, given["parameters"])),
         system_prompt=given["system_prompt"] or None,
         outages=Outages(given["outage_code"], [_pattern(text) for text in given["outage_pattern"]]),
@@ -196,10 +188,11 @@ def _progress_line(result: Result) -> str:
     return f"{result.id}, {seconds:.1f} s{cause}"
 
 
-def _isolation(required: bool) -> str | None:
+def _sandbox(isolation: Isolation) -> str | None:
+    if isolation.is_off:
+        _warn("isolation is off, so an answer can read the suite and write anywhere. Results say isolation: none.")
+        return None
     program, cause = find_bubblewrap()
-    if program is None and required:
-        raise UsageError(f"--require-isolation: {cause}.")
     if program is None:
-        _warn(f"{cause}, so the agent can read the suite and write anywhere. Results say isolation: none.")
+        raise UsageError(f"agents and their code need a sandbox, and {cause}. {HOW_TO_DO_WITHOUT}.")
     return program

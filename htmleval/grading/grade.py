@@ -32,6 +32,8 @@ def grade(eval_: Eval, artifact: Artifact, settings: Settings = _DEFAULTS) -> Ve
     total = score(eval_.options, eval_.rules, outcomes)
     if total.status == "pass" and total.assured > total.score:
         context.notes.append(f"the missing ratings bring the score to at least {total.assured}, which passes")
+    if context.ran_unconfined:
+        context.notes.append("the answer's code ran without isolation")
     partial = eval_.options.partial
     if eval_.left_out:
         context.notes.insert(0, eval_.left_out.note)
@@ -53,6 +55,7 @@ def grade(eval_: Eval, artifact: Artifact, settings: Settings = _DEFAULTS) -> Ve
         partial=partial,
         left_out=tuple(rule.id for rule in eval_.left_out.rules) if eval_.left_out else (),
         packages=tuple(sorted(context.packages)),
+        isolation="none" if context.ran_unconfined else None,
         _rejection=artifact.rejection,
         screenshots=tuple(dict.fromkeys(context.screenshots)),
     )

@@ -12,6 +12,8 @@ from htmleval.artifact.reply.reasoning import Dialect
 from htmleval.artifact.reply.reply import Reply
 from htmleval.artifact.source import Source
 from htmleval.errors import CheckError
+from htmleval.system.keys import mask
+from htmleval.system.private_files import NOT_SHOWN
 from htmleval.verdict import Evidence, Json
 
 
@@ -54,7 +56,10 @@ def read_reply(
 
 
 def text_of(document: Document) -> str:
-    return "\n".join(view.text for view in document.contents)
+    """As the judge gets it. It may be asked whether there is a .env, but not what is in it."""
+    if document.source.is_private:
+        return NOT_SHOWN
+    return mask("\n".join(view.text for view in document.contents))
 
 
 def _sole_object(reply: str, documents: Sequence[Document], dialects: Sequence[Dialect]) -> Any:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from htmleval.reports import Style
 from htmleval.reports.escaping import one_line
 from htmleval.reports.text import other_notes, rule_lines, verdict_header, with_errors_merged
+from htmleval.system.keys import mask
 from htmleval.verdict import Verdict
 
 _PLACES_A_RULE = 3
@@ -27,4 +28,4 @@ def feedback(verdict: Verdict, *, max_length: int = 8000) -> str:
             shown.append(f"  and {len(failures) - count} more; fix these and grade again")
             break
         shown.append(failure)
-    return "\n".join(shown)[:max_length]
+    return mask("\n".join(shown))[:max_length]

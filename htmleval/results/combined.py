@@ -10,6 +10,7 @@ from htmleval.errors import UsageError
 from htmleval.results.folder import PROBLEMS, ResultsFolder
 from htmleval.results.result import Result
 from htmleval.results.sources import CandidateSource
+from htmleval.system.keys import masker
 
 
 class ReportRow(NamedTuple):
@@ -25,6 +26,7 @@ class Combined:
             if count > 1:
                 raise UsageError(f"{path}: this folder is named twice. Name it once.")
         self.folders = [ResultsFolder(path) for path in paths]
+        self._mask = masker()  # the folders may have been written where a key was not known
         self._is_several = len(paths) > 1
         self._names = _short_names(paths)
         self.shared_models = self._models_in_several_folders() if self._is_several else set()
@@ -41,7 +43,7 @@ class Combined:
     def sources(self) -> Iterator[tuple[str, CandidateSource]]:
         """Each kept source, with its row's key."""
         for index, folder in enumerate(self.folders):
-            yield from ((self._key(index, row), source) for row, source in folder.sources())
+            yield from ((self._key(index, row), source.masked(self._mask)) for row, source in folder.sources())
 
     @property
     def paths(self) -> str:

@@ -12,6 +12,7 @@ from htmleval.results.manifest import MANIFEST, read_manifest
 from htmleval.results.parsing import checked
 from htmleval.results.result import Result
 from htmleval.results.sources import CandidateSource
+from htmleval.system.storage import remember_results
 from htmleval.verdict import Json
 
 RESULTS, PROBLEMS, SOURCES = "results.jsonl", "problems.jsonl", "sources.jsonl"
@@ -23,6 +24,7 @@ class ResultsFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.manifest = read_manifest(path)
+        remember_results(path)
         self.damaged_lines = 0  # those met since `results` was last started
 
     def results(self) -> Iterator[Result]:
@@ -91,4 +93,4 @@ class RowSet:
 
 
 def own_files(folder: Path) -> list[Path]:
-    return [folder / name for name in (MANIFEST, RESULTS, PROBLEMS, SOURCES)]
+    return [folder / name for name in (MANIFEST, RESULTS, PROBLEMS, SOURCES, "trials")]

@@ -38,6 +38,7 @@ def parse_verdict(data: Json) -> Verdict:
         schema_version=data.get("schemaVersion", SCHEMA_VERSION),
         left_out=tuple(checked(rule, str) for rule in data.get("leftOut", ())),
         packages=tuple(checked(package, str) for package in data.get("packages", ())),
+        isolation="none" if data.get("isolation") == "none" and "trial" not in data else None,
         screenshots=tuple(map(_screenshot, data.get("screenshots", ()))),
     )
 

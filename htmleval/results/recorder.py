@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from htmleval.errors import HtmlevalError
 from htmleval.results.folder import PROBLEMS, RESULTS, SOURCES, RowSet
+from htmleval.results.masking import masked
 from htmleval.results.result import Result
 from htmleval.results.sources import CandidateSource
 from htmleval.results.store import Store
 from htmleval.results.tally import Tally, TallyEntry
+from htmleval.system.keys import masker
 from htmleval.verdict import Problem, Verdict
 
 SourceReader = Callable[[], CandidateSource | None]
@@ -30,6 +33,13 @@ class EncodedResult(NamedTuple):
     @classmethod
     def of(cls, result: Result) -> EncodedResult:
         return cls(result.row, result.to_line(), TallyEntry.of(result.verdict, result.model))
+
+    def masked(self, mask: Callable[[str], str]) -> EncodedResult:
+        """It is done here, and not by a worker, since one on a cluster does not know the keys."""
+        if mask(self.line) == self.line:
+            return self
+        result = Result.from_dict(json.loads(self.line))
+        return self.of(replace(result, verdict=masked(result.verdict, mask)))
 
     def verdict(self) -> Verdict:
         return Result.from_dict(json.loads(self.line)).verdict
@@ -55,14 +65,15 @@ class Recorder:
 
     def record(self, results: Iterable[tuple[EncodedResult, SourceReader]]) -> None:
         """Each result comes with a way to get its candidate's source, which may not be wanted."""
-        lines, sources = [], []
-        for result, read_source in results:
+        lines, sources, mask = [], [], masker()
+        for graded, read_source in results:
+            result = graded.masked(mask)
             self.tally.add(result.entry)
             is_same_error = result.row in self._undecided and self._undecided[result.row] == hash(result.line)
             if not is_same_error:
                 lines.append(result.line)
                 if self._wants_source(result.entry):
-                    sources.append(_source_line(result.row, read_source))
+                    sources.append(_source_line(result.row, read_source, mask))
                     self._source_bytes += len(sources[-1])
         self.store.append(SOURCES, "".join(sources))
         self.store.append(RESULTS, "".join(lines))
@@ -80,9 +91,9 @@ class Recorder:
         return of_its_kind <= _SOURCES_OF_A_KIND and self._source_bytes < _SOME_SOURCES_UP_TO
 
 
-def _source_line(row: int, read_source: SourceReader) -> str:
+def _source_line(row: int, read_source: SourceReader, mask: Callable[[str], str]) -> str:
     try:
         source = read_source()
     except HtmlevalError:
         return ""
-    return json.dumps({"row": row, **source.to_dict()}) + "\n" if source else ""
+    return json.dumps({"row": row, **source.masked(mask).to_dict()}) + "\n" if source else ""

@@ -1,12 +1,13 @@
 """What a report shows of a candidate: its source, and its page for the preview."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from htmleval.artifact import Artifact, Code, Document, Page
 from htmleval.artifact.filetypes import STYLE_LANGUAGES
 from htmleval.artifact.source import Source
 from htmleval.results.parsing import checked
+from htmleval.system.private_files import is_private
 from htmleval.verdict import Json, Verdict
 
 _LONGEST_SOURCE = 60_000
@@ -26,6 +27,12 @@ class CandidateSource:
     page: str | None = None  # markup and styles, for the preview
     is_unparsed: bool = False  # one file or reply as it came; its page has not been looked for
     files_left_out: int = 0
+
+    def masked(self, mask: Callable[[str], str]) -> CandidateSource:
+        """Without keys, and without private files."""
+        files = tuple(replace(file, text=mask(file.text)) for file in self.files if not is_private(file.name))
+        left_out = self.files_left_out + len(self.files) - len(files)
+        return CandidateSource(files, self.page and mask(self.page), self.is_unparsed and bool(files), left_out)
 
     def to_dict(self) -> Json:
         data: Json = {"files": [{"name": file.name, "text": file.text, "cut": file.cut} for file in self.files]}

@@ -9,7 +9,7 @@ from htmleval.errors import UsageError
 from htmleval.results.folder import PROBLEMS, RESULTS, SOURCES, ResultsFolder
 from htmleval.results.identity import check_same_job, checked_files
 from htmleval.results.manifest import MANIFEST, Manifest, read_manifest
-from htmleval.system.storage import write_atomically
+from htmleval.system.storage import remember_results, write_atomically
 
 
 class Store(ResultsFolder):
@@ -23,6 +23,7 @@ class Store(ResultsFolder):
             if (path / MANIFEST).exists():
                 self.manifest = self._resumed(read_manifest(path))
             self._write_manifest(self.manifest)
+            remember_results(path)
             for name in (RESULTS, SOURCES):
                 self._open(name)
             write_atomically(path / PROBLEMS, "")  # bad rows are found anew each time

@@ -9,10 +9,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from htmleval.system.process import Finished
+from htmleval.system.process import Finished, run
+from htmleval.system.sandbox import Launch
 from htmleval.system.scripts import SUITE_VARIABLE, is_script, named_by, with_imports
 from htmleval.system.shell import COULD_NOT_START, launched, programs_of
-from htmleval.system.temporary import is_out_of_space
+from htmleval.system.temporary import is_out_of_space, temporary_folder
+from htmleval.system.toolchains import is_part_of_the_system
+
+_CONTROL_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -21,8 +25,12 @@ class Execution:
 
     command: str
     folder: Path
-    environment: Mapping[str, str]
+    launch: Launch
     finished: Finished
+
+    @property
+    def environment(self) -> Mapping[str, str]:
+        return self.launch.environment
 
     @property
     def suite_folder(self) -> Path:
@@ -44,6 +52,24 @@ def others_fault(
     if number := failure.finished.killed_by:
         is_candidates = again().finished.killed_by and _runs_the_candidate(failure, on_reference())
         return None if is_candidates else f"it was killed from outside ({signal.Signals(number).name}). Try again"
+    return None
+
+
+def broken_tool(failure: Execution) -> str | None:
+    """The sandbox itself, or a program of the user's own that answers outside the sandbox and not inside it."""
+
+    def works_inside(*words: str) -> bool:
+        return run(failure.launch.instead(words), env=failure.environment, timeout=_CONTROL_SECONDS).ok
+
+    if failure.finished.stdout.startswith(b"bwrap:") and not works_inside("true"):
+        return "the shell"
+    for name in programs_of(failure.command, failure.environment):
+        program = os.sep not in name and shutil.which(name)
+        is_the_users = program and os.path.isabs(program) and not is_part_of_the_system(Path(os.path.realpath(program)))
+        if is_the_users and not works_inside(name, "--version"):
+            with temporary_folder() as empty:
+                if run([name, "--version"], cwd=empty, timeout=_CONTROL_SECONDS).ok:
+                    return name
     return None
 
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -27,7 +28,7 @@ def pages(artifact: Artifact, context: Context) -> list[str]:
     from htmleval.apps.hosting import page_names
 
     candidate = context.candidate
-    if not (candidate and candidate.is_folder and candidate.changed is not None and artifact.scope == candidate.scope):
+    if not (candidate and is_an_agents_work(artifact, context)):
         return page_names(artifact, context.app)
     from htmleval.apps.dependents import with_dependents
 
@@ -36,6 +37,12 @@ def pages(artifact: Artifact, context: Context) -> list[str]:
     if not names and len(reached.scope) < len(candidate.files) and context.is_first(_NOTHING_REACHED):
         context.notes.append(_NOTHING_REACHED)
     return names
+
+
+def is_an_agents_work(artifact: Artifact, context: Context) -> bool:
+    """Whether it is all the changes to a workspace, as opposed to the files that a rule has picked."""
+    whole = context.candidate
+    return bool(whole and whole.is_folder and whole.changed is not None and artifact.scope == whole.scope)
 
 
 def browse[T](
@@ -77,12 +84,11 @@ def _launcher(artifact: Artifact, context: Context, setup: Setup) -> Launcher:
     from htmleval.apps.project import Shell
     from htmleval.browser.remote import Remote
     from htmleval.browser.site import Files
+    from htmleval.rules.confinement import confined
 
     folder = artifact.path if artifact.is_folder or not artifact.path else artifact.path.absolute().parent
     files = Files(artifact.files_in_memory(), folder, setup.assets, setup.root, setup.own_files)
-    settings = context.settings
-    environment = {**settings.environment, "HTMLEVAL_SUITE_DIR": str(setup.path.parent)}
-    shell = Shell(environment, settings.confine, settings.cancelled)
+    shell = Shell(partial(confined, setup, context), context.settings.cancelled)
     remote = Remote(context.package_store(setup), setup.remote)
     return Launcher(context.app or App(AppOptions(), setup.root), files, remote, shell)
 

@@ -31,6 +31,7 @@ class Setup:
     assets: tuple[Path, ...] = ()
     reasoning: tuple[tuple[str | None, str], ...] = ()  # the suite's own start and end marks
     remote: Mapping[str, Path | None] = field(default_factory=dict)  # by URL glob
+    variables: tuple[str, ...] = ()  # those of the user's that commands get
     suggest_source_match: bool = False
     files: dict[Path, str] = field(default_factory=dict)  # what rules have read: it is part of the suite
     pictures: dict[Path, bytes] = field(default_factory=dict)  # likewise
@@ -81,6 +82,7 @@ class Context:
     packages: set[str] = field(default_factory=set)  # of npm, as name@version
     screenshots: list[Screenshot] = field(default_factory=list)
     cleanup: ExitStack = field(default_factory=ExitStack)  # closed when the last rule has run
+    ran_unconfined: bool = False  # the answer's code had no sandbox
     use_open_tab: UseTab | None = None  # set inside an `assert` step
     _shared: dict[Hashable, Any] = field(default_factory=dict)
 

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from htmleval.judge.reviews import Reviews
     from htmleval.judge.settings import Judge
     from htmleval.npm.store import PackageSource
+    from htmleval.system.isolation import Isolation
+    from htmleval.system.sandbox import Access
 
 
 class Settings(NamedTuple):
@@ -18,5 +20,7 @@ class Settings(NamedTuple):
     screenshots: Path | None = None
     cancelled: Callable[[], bool] = bool
     environment: Mapping[str, str] = {}  # added for commands
-    confine: Callable[[str, Path], list[str]] | None = None  # puts a command, run in a folder, in a sandbox
+    isolation: Isolation | None = None  # by default, as the variables say
+    is_trusted: bool = False  # the answer is the suite's own, so its code may run where there is no sandbox
+    access: Callable[[str, Path], Access] | None = None  # for a command that is about to run in a folder
     package_source: PackageSource | None = None  # in place of this machine's npm packages

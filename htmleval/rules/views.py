@@ -13,7 +13,8 @@ from htmleval.judge.pictures import Picture
 from htmleval.limits import MAX_EVIDENCE, MAX_SCREENSHOT_HEIGHT
 from htmleval.options import option, options
 from htmleval.rules import Context, Kind, Outcome
-from htmleval.rules.browsing import NO_PAGE, browse, pages
+from htmleval.rules.browsing import NO_PAGE, browse
+from htmleval.rules.entry import entry_pages
 from htmleval.rules.stepping.job import take_steps_on
 from htmleval.rules.stepping.language import Step
 
@@ -38,14 +39,13 @@ def as_view(written: Device | View) -> View:
 
 
 def screenshots(views: Sequence[View], artifact: Artifact, context: Context, kind: Kind) -> list[Picture]:
-    """Of the main page. Raises AppFailure where the candidate is why there is nothing to show."""
-    names = pages(artifact, context)
+    """Of the entry page. Raises AppFailure where the candidate is why there is nothing to show."""
+    names = entry_pages(artifact, context)
     if not names:
         raise AppFailure(NO_PAGE.message)
-    main = min(names, key=lambda name: (name.count("/"), not name.endswith("index.html")))
     pictures = []
     for number, view in enumerate(views, 1):
-        taken = browse(main, artifact, context, kind, view, partial(_take, view, number, artifact, context))
+        taken = browse(names[0], artifact, context, kind, view, partial(_take, view, number, artifact, context))
         if isinstance(taken, Outcome):
             cause = f'the screenshot "{view.name}" could not be taken: {taken.message}'
             if taken.status in ("error", "pending"):

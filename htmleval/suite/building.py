@@ -45,7 +45,10 @@ class Builder:
         self.faults = faults
         self._malformed = [fault.place for fault in faults if not fault.is_warning]
         assets = self._paths(data, "assets", ())
-        self.setup = replace(self.setup, assets=assets, remote=self._remote(), reasoning=self._reasoning())
+        variables = tuple(name for place, name in self._items(data, "env", ()) if self._is_sound(place))
+        self.setup = replace(
+            self.setup, assets=assets, remote=self._remote(), reasoning=self._reasoning(), variables=variables
+        )
         self._shared_app = self._app_options(data, ())
         self.library: dict[str, Rule | None] = {}
         self._written: dict[str, tuple[Place, Json]] = {}  # the library's rules, by id

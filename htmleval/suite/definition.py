@@ -105,6 +105,10 @@ class Definition:
         own = [os.path.realpath(file) for file in self.setup.own_files]
         if self.is_redacted and str(real) in own:
             raise CandidateError(f"{path}: this file is part of the suite. Name your answer instead.")
+        if not real.is_dir():  # it may link a stylesheet that a rule names as the design system's
+            artifact = from_path(path, shape, name, self._read_by_rules)
+            is_alone = self.match == "source"  # as for a substring grader
+            return artifact.narrowed([n for n in artifact.scope if n not in artifact.linked]) if is_alone else artifact
         holds_suite = Path(own[0]).parent.is_relative_to(real)
         if holds_suite:
             beside = [self.checklist_path, self.path.with_name("prompts.schema.json"), *self.examples]
@@ -114,7 +118,11 @@ class Definition:
             artifact = replace(
                 artifact, notes=(*artifact.notes, "the suite's own files, references and fixtures were not graded")
             )
-        return work_since(self.baseline, artifact) if self.baseline and artifact.is_folder else artifact
+        return work_since(self.baseline, artifact) if self.baseline else artifact
+
+    @cached_property
+    def _read_by_rules(self) -> set[str]:
+        return set(map(os.path.realpath, self.setup.files))
 
     def label(self, path: Path) -> str:
         """A file's name as the suite writes it."""

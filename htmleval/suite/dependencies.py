@@ -9,15 +9,10 @@ from htmleval.grading.eval import Eval
 from htmleval.grading.options import FolderWorkspace
 from htmleval.rules import Need, Rule, Setup
 from htmleval.suite.definition import Definition
-from htmleval.system.scripts import is_script, named_by, scripts_among, with_imports, with_mentions
+from htmleval.system.scripts import command_files, is_script, named_by, scripts_among, with_imports, with_mentions
 from htmleval.system.storage import is_results_folder
 
 _LOCK_FILES = ("package-lock.json", "pnpm-lock.yaml", "yarn.lock")
-
-
-def command_files(command: str, setup: Setup) -> set[Path]:
-    """What a command names under $HTMLEVAL_SUITE_DIR, and what those scripts name in turn."""
-    return with_mentions(named_by(command, setup.path.parent), setup.path.parent)
 
 
 def rule_files(rules: Iterable[Rule], setup: Setup) -> set[Path]:
@@ -25,7 +20,9 @@ def rule_files(rules: Iterable[Rule], setup: Setup) -> set[Path]:
     kinds = [member.kind for rule in rules for member in rule.family()]
     modules = {path for kind in kinds for path in kind.suite_files if path in setup.modules}
     commands = {command for kind in kinds for command in kind.commands}
-    return with_mentions(modules, setup.root).union(*(command_files(command, setup) for command in commands))
+    return with_mentions(modules, setup.root).union(
+        *(command_files(command, setup.path.parent) for command in commands)
+    )
 
 
 def runs_own_code(rules: Iterable[Rule], setup: Setup) -> bool:
@@ -46,7 +43,7 @@ def grading_files(suite: Definition, eval_: Eval) -> Iterator[Path]:
         yield from filter(None, [app.project])
         yield from with_imports(filter(None, [app.wrapper]), setup.root)
         for command in app.commands:
-            yield from _spelled_out(command_files(command, setup), setup)
+            yield from _spelled_out(command_files(command, setup.path.parent), setup)
 
 
 def trial_files(suite: Definition, eval_: Eval) -> Iterator[Path]:

@@ -8,6 +8,7 @@ from htmleval.grading.options import EvalOptions
 from htmleval.options import Keywords, Seconds, Strings, Text, option, options
 
 BrowserMode = Literal["required", "auto", "off"]
+VariableName = Annotated[str, Keywords({"pattern": "^[A-Za-z_][A-Za-z0-9_]*$"})]
 LibraryRule = Annotated[Any, Keywords({"$ref": "#/$defs/rule", "required": ["id"]})]
 # Any other key is for the agent's own MCP client to judge.
 McpServer = Annotated[
@@ -75,6 +76,7 @@ class SuiteOptions:
     source_checks: tuple[SourceCheckOptions, ...] = option("Patterns that files must match, for --all.", default=())
     checklist: str = option("The self-check for agents. The default is checklist.md.", default="checklist.md")
     assets: Strings = option("Folders or files that pages may load, such as the design system.", default=())
+    env: tuple[VariableName, ...] = option("The user's variables that commands get, by name.", default=())
     browser: BrowserMode = option(
         'With "off", or "auto" and no browser, browser rules are left out. The default is "required".',
         default="required",

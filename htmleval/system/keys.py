@@ -1,12 +1,21 @@
 """API keys: where they come from, and keeping them out of commands and output."""
 
 import os
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from itertools import takewhile
+from operator import eq
 from urllib.parse import urlsplit
 
 JUDGE_KEYS = ("HTMLEVAL_JUDGE_API_KEY",)
 MODEL_KEYS = ("HTMLEVAL_MODEL_API_KEY",)
 _ALL_KEYS = (*JUDGE_KEYS, *MODEL_KEYS, "OPENAI_API_KEY")
 _SHORTEST_KEY = 6  # local servers take placeholders such as "x", which must not be blanked out of all text
+_SHORTEST_SECRET = 12  # for a value that may not be a key at all
+_BLOCK, _PIECE = 8, 16
+_MASK = "[key]"
+_PRIVATE_KEY = r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)[\w+/=\s\\]{16,}"
 
 
 def is_openai(url: str) -> bool:
@@ -30,7 +39,7 @@ def environment_without_judge() -> dict[str, str]:
 
 
 def environment_without_keys() -> dict[str, str]:
-    """For a candidate's code: less the judge's settings, and the keys under any name."""
+    """For the browser and npm: less the judge's settings, and the keys under any name."""
     keys = _keys(_ALL_KEYS)
     return {
         name: value
@@ -39,7 +48,44 @@ def environment_without_keys() -> dict[str, str]:
     }
 
 
-def mask(text: str) -> str:
-    for key in _keys(_ALL_KEYS):
-        text = text.replace(key, "[key]")
+def known_keys() -> list[str]:
+    """Our own, and any other that the user's variables hold, such as an agent's."""
+    others = [os.environ[name].strip() for name in os.environ if _names_a_key(name)]
+    return [*_keys(_ALL_KEYS), *(key for key in others if _can_be_a_secret(key))]
+
+
+@cache
+def _names_a_key(name: str) -> bool:
+    return re.search(r"(?i)(?:^|_)(?:(?:API)?KEY|TOKEN|SECRET|PASSWORD|PASSWD|PAT)(?:_|$)", name) is not None
+
+
+def _can_be_a_secret(value: str) -> bool:
+    return len(value) >= _SHORTEST_SECRET and " " not in value and not value.startswith(("/", "~", "http"))
+
+
+def mask(text: str, secrets: Iterable[str] = ()) -> str:
+    """Without the keys that are known, and without the `secrets`."""
+    return masker(secrets)(text)
+
+
+def masker(secrets: Iterable[str] = ()) -> Callable[[str], str]:
+    """For many texts at a time."""
+    keys = sorted({*known_keys(), *filter(_can_be_a_secret, secrets)}, key=len, reverse=True)
+
+    def masked(text: str) -> str:
+        for key in keys:
+            text = _without_pieces(text.replace(key, _MASK), key)
+        return re.sub(_PRIVATE_KEY, rf"\1{_MASK}", text) if "PRIVATE KEY" in text else text
+
+    return masked
+
+
+def _without_pieces(text: str, key: str) -> str:
+    """An excerpt may have cut the key short. Any long piece of it holds one of its blocks, which are quick to find."""
+    if not any(key[at : at + _BLOCK] in text for at in range(0, len(key) - _BLOCK + 1, _BLOCK)):
+        return text
+    for start in range(len(key) - _PIECE + 1):
+        while (found := text.find(key[start : start + _PIECE])) >= 0:
+            length = sum(1 for _ in takewhile(bool, map(eq, key[start:], text[found : found + len(key)], strict=False)))
+            text = text[:found] + _MASK + text[found + length :]
     return text

@@ -1,17 +1,20 @@
-"""Keeping the scorer out of an agent's reach, with bubblewrap. Files are hidden by mounts, never moved."""
+"""Sandboxes, made with bubblewrap, for an agent and for an answer's code. Files are hidden by mounts, never moved."""
 
 import os
 import shutil
-import sys
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from htmleval.system.process import run
+from htmleval.system.toolchains import SYSTEM_FOLDERS, toolchains
 
 _BASE = ["--die-with-parent", "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL"]
 _MOST_TEMPORARY_ENTRIES = 1500  # bubblewrap takes at most 9,000 arguments
+_MOST_LINKS = 40  # in one path, as for Linux
+_SYSTEM_SECRETS = tuple(map(Path, ("/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/ssh", "/etc/ssl/private")))
 _PROBE = """
 for path in "$@"; do
   if [ -d "$path" ]; then [ -n "$(ls -A "$path" 2>/dev/null)" ] && echo "$path can be listed"
@@ -27,6 +30,11 @@ def find_bubblewrap() -> tuple[str | None, str]:
     program = shutil.which("bwrap")
     if program is None:
         return None, "bubblewrap is not installed (apt install bubblewrap)"
+    return _tried(program)
+
+
+@cache
+def _tried(program: str) -> tuple[str | None, str]:
     trial = run(
         [program, *_BASE, "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "/bin/sh", "-c", ":"], timeout=20
     )
@@ -37,45 +45,85 @@ def real(paths: Iterable[Path]) -> list[Path]:
     return [Path(os.path.realpath(path)) for path in paths if os.path.exists(path)]
 
 
+class Access(NamedTuple):
+    """What one command is given or denied, beyond what all are."""
+
+    readable: Sequence[Path] = ()
+    writable: Sequence[Path] = ()
+    hidden: Sequence[Path] = ()
+    variables: Mapping[str, str] = {}
+
+    def plus(self, other: Access) -> Access:
+        return Access(
+            [*self.readable, *other.readable],
+            [*self.writable, *other.writable],
+            [*self.hidden, *other.hidden],
+            {**self.variables, **other.variables},
+        )
+
+
+class Launch(NamedTuple):
+    words: Sequence[str]
+    environment: Mapping[str, str]
+    is_confined: bool = True
+
+    def instead(self, command: Sequence[str]) -> list[str]:
+        """Another command in the same sandbox, in a folder that no file of the answer's can sway."""
+        return [*self.words[: self.words.index("--chdir")], "--chdir", "/tmp", "--", *command]
+
+
 class Sandbox(NamedTuple):
     program: str
     hidden: Sequence[Path]
-    readable: Sequence[Path]  # exceptions inside what is hidden
+    readable: Sequence[Path]  # also inside what is hidden
     writable: Sequence[Path]
 
     def for_agent(self, command: Sequence[str], folder: Path) -> list[str]:
-        """Everything is read-only, but for the writable paths and an empty, private /tmp."""
-        return self._wrap("--ro-bind", self._mounts("--ro-bind-try"), command, folder)
-
-    def for_trusted(self, command: Sequence[str], folder: Path) -> list[str]:
-        """For the suite's own commands, which run the agent's code: `readable` is protected, the rest is writable."""
-        return self._wrap("--bind", self._mounts("--bind-try"), command, folder)
-
-    def _mounts(self, bind_temporary: str) -> dict[Path, str]:
-        mounts: dict[Path, str] = {}
-        for temporary in real({Path("/tmp"), Path(tempfile.gettempdir())}):
+        """Everything is there, read-only, but for the hidden paths, the writable ones and a private /tmp."""
+        mounts = {Path("/"): "--ro-bind"}
+        for temporary in _temporary_folders():
             # What is there now stays, as the agent may live there. Other trials, now or later, do not.
             others = [
                 path for path in temporary.iterdir() if not path.name.startswith("htmleval-") and not path.is_symlink()
             ]
-            mounts |= dict.fromkeys(others[:_MOST_TEMPORARY_ENTRIES], bind_temporary) | {temporary: "private"}
-        # A suite that lies loose in /tmp must not bring the other trials back.
-        readable = [path for path in real(self.readable) if mounts.get(path) != "private"]
-        mounts |= dict.fromkeys(readable, "--ro-bind") | dict.fromkeys(real(self.writable), "--bind")
-        return mounts | dict.fromkeys(real(self.hidden), "hide")
+            mounts |= dict.fromkeys(others[:_MOST_TEMPORARY_ENTRIES], "--ro-bind-try") | {temporary: "private"}
+        return self._wrap(mounts, command, folder)
 
-    def _wrap(self, root: str, mounts: dict[Path, str], command: Sequence[str], folder: Path) -> list[str]:
-        arguments = [self.program, *_BASE, root, "/", "/", "--dev", "/dev", "--proc", "/proc"]
-        sealed = []
-        for path in sorted(mounts, key=lambda path: len(path.parts)):  # the deepest mount wins
+    def for_answer(self, command: Sequence[str], folder: Path) -> list[str]:
+        """Only the system, the toolchains and the paths given are there. The home folder and /tmp start empty."""
+        needed = [*SYSTEM_FOLDERS, Path("/etc/resolv.conf"), *filter(_is_narrow, toolchains())]
+        empty = [*_temporary_folders(), *real([Path("/var/tmp")])]
+        empty += (home for home in real([Path.home()]) if not Path("/usr").is_relative_to(home))
+        mounts = dict.fromkeys(real(needed), "--ro-bind") | dict.fromkeys(empty, "private")
+        links = _links_in([*needed, Path.home(), Path("/tmp"), *self.readable, *self.writable])
+        return self._replace(hidden=[*self.hidden, *_SYSTEM_SECRETS])._wrap(mounts, command, folder, links)
+
+    def _wrap(
+        self, mounts: dict[Path, str], command: Sequence[str], folder: Path, links: Iterable[Path] = ()
+    ) -> list[str]:
+        # A suite that lies loose in /tmp must not bring the other trials back.
+        readable = [path for path in real(self.readable) if path not in _temporary_folders()]
+        mounts = mounts | dict.fromkeys(readable, "--ro-bind") | dict.fromkeys(real(self.writable), "--bind")
+        mounts |= dict.fromkeys(real(self.hidden), "hide")
+
+        def around(path: Path) -> str:
+            return next((mounts[up] for up in path.parents if up in mounts), "private")
+
+        root = Path("/")
+        arguments = [self.program, *_BASE, *([mounts[root], "/", "/"] if root in mounts else [])]
+        arguments += ["--dev", "/dev", "--proc", "/proc"]
+        sealed = [] if root in mounts else ["--remount-ro", "/"]
+        for path in sorted(mounts.keys() - {root}, key=lambda path: len(path.parts)):  # the deepest mount wins
             how = mounts[path]
-            if how == "hide" and next((mounts[up] for up in path.parents if up in mounts), None) == "hide":
+            if how == around(path) != "private" or (how, around(path)) == ("hide", "private"):
                 continue
             if how == "private" or (how == "hide" and path.is_dir()):
                 arguments += ["--tmpfs", str(path)]
                 sealed += ["--remount-ro", str(path)] if how == "hide" else []
             else:
                 arguments += ["--ro-bind", os.devnull, str(path)] if how == "hide" else [how, str(path), str(path)]
+        for link in dict.fromkeys(links):
+            arguments += ["--symlink", os.readlink(link), str(link)] if around(link) in ("private", "hide") else []
         return [*arguments, *sealed, "--chdir", str(folder), "--", *command]
 
     def leak(self, secrets: Sequence[Path], folder: Path) -> str | None:
@@ -91,6 +139,18 @@ def too_wide_to_hide(folder: Path) -> bool:
     )
 
 
-def python_installation() -> list[Path]:
-    """What `htmleval` and Python agents need, which often lies in the suite's own folder."""
-    return [Path(sys.prefix), Path(sys.base_prefix), Path(__file__).parent.parent]
+def _is_narrow(path: Path) -> bool:
+    return os.path.exists(path) and not too_wide_to_hide(Path(os.path.realpath(path)))
+
+
+def _temporary_folders() -> list[Path]:
+    return real({Path("/tmp"), Path(tempfile.gettempdir())})
+
+
+def _links_in(paths: Iterable[Path], depth: int = 0) -> Iterator[Path]:
+    """The real place of each link that the paths lead through. A mount alone shows only where a path ends."""
+    for step in {step for path in paths if os.path.exists(path) for step in (path, *path.parents)}:
+        if depth < _MOST_LINKS and os.path.islink(step) and not step.is_relative_to("/proc"):
+            link = Path(os.path.realpath(step.parent), step.name)
+            yield link
+            yield from _links_in([link.parent / os.readlink(link)], depth + 1)

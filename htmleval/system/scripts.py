@@ -31,6 +31,11 @@ def named_by(command: str, folder: Path) -> set[Path]:
     return found
 
 
+def command_files(command: str, folder: Path) -> set[Path]:
+    """What a command names under $HTMLEVAL_SUITE_DIR, and what those scripts name in turn."""
+    return with_mentions(named_by(command, folder), folder)
+
+
 def scripts_among(command: str, folder: Path) -> set[Path]:
     """The scripts that a command's words name, were it run in `folder`."""
     paths = (folder / f"{word}{ending}" for word in re.findall(r"[\w@./-]+", command) for ending in ("", ".py"))

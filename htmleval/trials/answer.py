@@ -1,6 +1,7 @@
 """Grading what an agent or a model left, as it was when they stopped."""
 
 import contextlib
+import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -20,7 +21,7 @@ from htmleval.rules.settings import Settings
 from htmleval.system.copying import copy_folder
 from htmleval.system.keys import mask
 from htmleval.system.temporary import is_caused_by_content, temporary_folder
-from htmleval.trials.isolation import confined
+from htmleval.trials.isolation import command_access
 from htmleval.trials.keeping import REPLY
 from htmleval.trials.scratch import Scratch
 from htmleval.trials.task import Task
@@ -72,9 +73,12 @@ def _artifact(task: Task, answer: Answer) -> Artifact:
     if file_inside(answer.workspace, output) is None:
         raise CandidateError(f"the agent did not write {output}")
     artifact = suite.read(shape, answer.workspace / output, output)
-    now = digests_of(answer.workspace, [output])
-    is_untouched = all(answer.baseline.digests.get(name) == digest for name, digest in now.items())
-    return replace(artifact, changed=()) if is_untouched else artifact
+    # The files that it links may be the workspace's own, which are not the agent's to answer for.
+    paths = {name: posixpath.join(posixpath.dirname(output), name) for name in artifact.linked}
+    now = digests_of(answer.workspace, [output, *paths.values()])
+    changed = {path for path, digest in now.items() if answer.baseline.digests.get(path) != digest}
+    scope = [name for name in artifact.scope if name not in paths or paths[name] in changed]
+    return replace(artifact, scope=scope, changed=[n for n in artifact.files if paths.get(n, output) in changed])
 
 
 def _settings(task: Task, scratch: Scratch, answer: Answer) -> Settings:
@@ -84,5 +88,5 @@ def _settings(task: Task, scratch: Scratch, answer: Answer) -> Settings:
         screenshots=settings.screenshots and settings.screenshots / task.folder.name,
         environment={**scratch.variables, "HTMLEVAL_WORKSPACE": str(answer.workspace)},
         cancelled=task.cancelled,
-        confine=partial(confined, task, scratch),
+        access=partial(command_access, task, scratch),
     )

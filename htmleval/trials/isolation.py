@@ -5,11 +5,11 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from htmleval.suite.dependencies import command_files
 from htmleval.system.copying import copy_folder
-from htmleval.system.sandbox import Sandbox, real
+from htmleval.system.sandbox import Access, Sandbox, real
+from htmleval.system.scripts import command_files
+from htmleval.system.toolchains import programs
 from htmleval.trials.scratch import Scratch
-from htmleval.trials.secrecy import programs
 from htmleval.trials.self_check import shared_paths
 from htmleval.trials.task import Task
 
@@ -24,28 +24,22 @@ def agent_sandbox(bubblewrap: str, task: Task, scratch: Scratch, commands: Itera
     # A hidden folder can be allowed whole. The files that the suite names stay hidden inside it.
     folders = [path for path in secrets.folders if path not in (*plan.allow_read, *plan.allow_write)]
     allowed = real([*readable, *writable])
-    scripts = [path for path in secrets.scripts if path not in allowed]
+    scripts = [path for path in (*secrets.scripts, *secrets.secret_files) if path not in allowed]
     return Sandbox(bubblewrap, [*secrets.known, *scripts, *folders], readable, writable)
 
 
-def confined(task: Task, scratch: Scratch, command: str, copy: Path) -> list[str]:
+def command_access(task: Task, scratch: Scratch, command: str, copy: Path) -> Access:
     """A rule's command runs the agent's code, which must get no answers and leave no trace for another rule."""
     state = Path(tempfile.mkdtemp(prefix="state-", dir=scratch.root))
     copy_folder(scratch.state, state)
-    variables = [f"HTMLEVAL_STATE_DIR={state}", f"HTMLEVAL_WORKSPACE={scratch.workspace}"]
-    words = ["/usr/bin/env", *variables, "/bin/sh", "-c", command]
-    plan, secrets = task.plan, task.secrets
-    if not plan.bubblewrap:
-        return words
-    named = real(command_files(command, plan.suite.setup))
+    variables = {"HTMLEVAL_STATE_DIR": str(state), "HTMLEVAL_WORKSPACE": str(scratch.workspace)}
+    secrets, named = task.secrets, real(command_files(command, task.plan.suite.path.parent))
     if named:
         _remove_links_into([*secrets.scorer, *secrets.rule_files], copy)
-    readable = [*secrets.folders, *secrets.needed, *named, scratch.workspace]
-    writable = [_temporary_root(copy), state, *plan.allow_write]
+    writable = [state]
     if "HTMLEVAL_WORKSPACE" in command:  # the suite's own choice; other kinds of rule read the frozen answer
         writable.append(scratch.workspace)
-    hidden = _hidden_from_command(task, named)
-    return Sandbox(plan.bubblewrap, hidden, readable, writable).for_trusted(words, copy)
+    return Access([scratch.workspace], writable, _hidden_from_command(task, named), variables)
 
 
 def _remove_links_into(places: Sequence[Path], copy: Path) -> None:
@@ -64,10 +58,4 @@ def _hidden_from_command(task: Task, named: Sequence[Path]) -> list[Path]:
     allowed = [*parts, *task.plan.allow_write]
     hidden = [path for path in secrets.scorer if not any(map(path.is_relative_to, parts))]
     hidden += (path for path in others if not any(map(path.is_relative_to, allowed)))
-    return [*hidden, *secrets.records]
-
-
-def _temporary_root(copy: Path) -> Path:
-    """An app's copy has its packages beside it."""
-    temporary = Path(tempfile.gettempdir()).resolve()
-    return next((folder for folder in (copy, *copy.parents) if folder.parent == temporary), copy)
+    return [*hidden, *(path for path in secrets.known if path not in secrets.scorer)]

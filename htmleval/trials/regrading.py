@@ -73,6 +73,7 @@ class _KeptTrial(Trial):
         self.record: TrialRecord = replace(original.trial, transcript=None, diff=None)
         self.old_folder = old_results / os.path.dirname(original.trial.transcript or "")
         self.is_runnable = True
+        self.withheld: Sequence[str] = ()
 
     def verdict(self) -> Verdict:
         old = self.old_record
@@ -109,14 +110,13 @@ class _KeptTrial(Trial):
                 if in_workspace and lost:
                     raise CheckError(f"{lost[0]} was not kept with the answer")
                 changes.apply(scratch.workspace)
-                self.is_runnable = changes.is_runnable
+                self.is_runnable, self.withheld = changes.is_runnable, changes.withheld
         except ValueError, KeyError, TypeError, CandidateError:
             raise CheckError(f"the answer in {self.old_folder} is damaged") from None
         transcript = (self.task.folder.path / keeping.TRANSCRIPT).read_text("utf-8")
         usage = Usage(old.tokens, old.cost)
-        return Attempt(
-            "finished", "", reply, transcript, old.seconds, usage, old.agent_ran, old.exit_code, self.is_runnable
-        )
+        attempt = Attempt("finished", "", reply, transcript, old.seconds, usage, old.agent_ran, old.exit_code)
+        return attempt._replace(is_runnable=self.is_runnable, withheld=self.withheld)
 
     def _reply(self) -> bytes:
         if not (self.old_folder / keeping.REPLY).exists():
@@ -126,6 +126,8 @@ class _KeptTrial(Trial):
     def _unless_in_doubt(self, verdict: Verdict) -> Verdict:
         """A command that fails only now may be failing for want of something that was not kept."""
         eval_ = self.task.eval
+        if doubt := keeping.rule_in_doubt(eval_, self.original.verdict, verdict, self.withheld):
+            return self.ungraded(doubt, "error")
         runs_code = Need.SHELL | (Need.BROWSER if eval_.app else Need.NOTHING)
         failed_before = {rule.id for rule in self.original.verdict.rules if rule.status == "fail"}
         failing = {rule.id for rule in verdict.rules if rule.status == "fail"}

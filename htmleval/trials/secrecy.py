@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -13,24 +12,26 @@ from htmleval.results.folder import own_files
 from htmleval.rules import Rule
 from htmleval.suite import Definition
 from htmleval.suite.dependencies import rule_files
-from htmleval.system.sandbox import python_installation, real, too_wide_to_hide
+from htmleval.system.sandbox import real, too_wide_to_hide
 from htmleval.system.scripts import is_script, named_by, with_imports
-from htmleval.system.shell import launched
-from htmleval.system.storage import cache_folder, is_results_folder
+from htmleval.system.storage import cache_folder, is_results_folder, remember_results, remembered_results
+from htmleval.system.toolchains import is_tool_folder, python_installation
 
 
 class Secrets(NamedTuple):
     scorer: list[Path]  # the suite file and the rule files, references and fixtures that it names
     records: list[Path]  # results, histories and clones, which hold copies of those
-    scripts: list[Path]  # secret rules' scripts, and what they and Python rules import
+    scripts: list[Path]  # secret rules' scripts, what they and Python rules import, and the job's own reports
+    secret_files: list[Path]  # those scripts, and the data that secret rules name
     rule_files: list[Path]  # all that any rule's code reaches for
     folders: list[Path]  # hidden whole, for the scripts and tests that the suite does not name
     needed: list[Path]  # tools, which stay readable inside those folders
 
     @property
     def known(self) -> list[Path]:
-        """These are checked from inside the sandbox."""
-        return list(dict.fromkeys([*self.scorer, *self.records]))
+        """What no option can show to an agent. Another job may have made a results folder since this one began."""
+        earlier = real(part for folder in remembered_results() for part in own_files(folder))
+        return list(dict.fromkeys([*self.scorer, *self.records, *earlier]))
 
 
 def all_rules(suite: Definition) -> list[Rule]:
@@ -43,7 +44,9 @@ def secrets_of(suite: Definition, results: Path, job_files: Sequence[Path]) -> S
     origins = real({setup.root / workspace.origin.removeprefix("file://") for workspace in workspaces})
     scorer = real([*setup.own_files, *suite.examples, *(check.path for check in suite.source_checks)])
     scripts = _less_tools([*_secret_scripts(suite, rules), *_imported_modules(suite)], suite, needed)
-    records = [*own_files(results), results / "trials", *_other_results(results, origins), _clones_folder()]
+    for other in (others := list(_other_results(results, origins))):
+        remember_results(other)
+    records = [*own_files(results), *others, _clones_folder()]
     records += (found for path in [*scorer, *origins] for found in _histories(path))
     records += (path.with_name("__pycache__") for path in [*setup.modules, *scripts] if path.suffix == ".py")
     folders = real([suite.path.parent, setup.root, results, cache_folder(), *origins])
@@ -51,16 +54,24 @@ def secrets_of(suite: Definition, results: Path, job_files: Sequence[Path]) -> S
         scorer=scorer,
         records=real(records),
         scripts=[*scripts, *real(job_files)],
+        secret_files=[*scripts, *_secret_data(suite, rules, [*origins, *needed])],
         rule_files=_less_tools(rule_files(rules, setup), suite, needed),
         folders=[folder for folder in folders if not too_wide_to_hide(folder)],
         needed=needed,
     )
 
 
+def _secret_data(suite: Definition, rules: Sequence[Rule], given: Sequence[Path]) -> list[Path]:
+    """A script's words may also name what the agent is meant to have, such as a file of its workspace."""
+    inputs = [path for eval_ in suite.evals.values() for path in eval_.inputs]
+    named = rule_files([rule for rule in rules if rule.is_secret], suite.setup)
+    return _less_tools(filter(os.path.isfile, named), suite, [*given, *inputs, *suite.setup.served])
+
+
 def _tools() -> list[Path]:
     """Python, and the virtual environments and node_modules on the PATH. A hidden folder may hold them."""
     on_path = map(Path, os.get_exec_path())
-    return [*python_installation(), *(folder.parent for folder in on_path if _is_tool_folder(folder))]
+    return [*python_installation(), *(folder.parent for folder in on_path if is_tool_folder(folder))]
 
 
 def _clones_folder() -> Path:
@@ -117,12 +128,6 @@ def _other_results(results: Path, origins: Sequence[Path]) -> Iterator[Path]:
                     yield Path(place)
 
 
-def _is_tool_folder(folder: Path) -> bool:
-    return folder.is_absolute() and (
-        folder.parent.name == "node_modules" or os.path.exists(folder.parent / "pyvenv.cfg")
-    )
-
-
 def _histories(path: Path) -> Iterator[Path]:
     """A repository holds every file that was ever committed to it."""
     for folder in (path, *path.parents):
@@ -132,10 +137,3 @@ def _histories(path: Path) -> Iterator[Path]:
         elif os.path.isfile(marker):  # a worktree or a submodule points at the real one
             elsewhere = folder / marker.read_text(encoding="utf-8", errors="replace").removeprefix("gitdir:").strip()
             yield next((up for up in elsewhere.parents if up.name == ".git"), elsewhere)
-
-
-def programs(command: str | Sequence[str]) -> list[Path]:
-    """The files that a command needs in order to start, which stay readable in a hidden folder."""
-    places = [Path(word if os.sep in word else shutil.which(word) or "") for word in launched(command)]
-    files = [path for path in places if path.is_absolute() and os.path.isfile(path)]
-    return [*files, *(path.parent.parent for path in files if _is_tool_folder(path.parent))]

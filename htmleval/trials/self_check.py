@@ -18,6 +18,7 @@ from htmleval.rules import Need, Rule
 from htmleval.suite import Definition
 from htmleval.suite.building import SHORTHANDS
 from htmleval.suite.definition import BASELINE
+from htmleval.system.isolation import ISOLATION_VARIABLE
 from htmleval.trials.scratch import Scratch
 from htmleval.trials.secrecy import all_rules
 from htmleval.verdict import SCHEMA_VERSION, Json
@@ -42,6 +43,7 @@ def write_self_check(suite: Definition, eval_: Eval, scratch: Scratch, baseline:
         (scratch.cache / packages.name).symlink_to(packages)
     return {
         **{name: os.environ[name] for name in _PASSED_ON if name in os.environ},
+        ISOLATION_VARIABLE: "off",  # it has only what the agent has, and not every system lets sandboxes nest
         "HTMLEVAL_SUITE": str(folder / "prompts.json"),
         "PATH": os.pathsep.join([str(folder / "bin"), *os.get_exec_path()]),
     }
@@ -65,6 +67,8 @@ def _suite_keys(suite: Definition) -> Json:
     data |= {"match": suite.match, "browser": suite.browser_mode}
     if setup.reasoning:
         data["reasoning"] = [to_json(marks) for marks in suite.options.reasoning]
+    if setup.variables:
+        data["env"] = list(setup.variables)
     if setup.assets:
         data["assets"] = [str(path) for path in setup.assets]
     if setup.remote:

@@ -12,6 +12,7 @@ from htmleval.artifact.baseline import Baseline, differing, digests_of
 from htmleval.artifact.decoding import read_text
 from htmleval.artifact.generated import BUILD_OUTPUT
 from htmleval.errors import CandidateError
+from htmleval.system.private_files import is_private
 
 _LONGEST_DIFFED = 500_000
 _IGNORED_FOLDER = r"(?m)^(?:\*\*)?/?([\w.-]+(?:/[\w.-]+)*)(?:/\**)?[ \t\r]*$"
@@ -42,6 +43,9 @@ class Snapshot:
         return {path: path.lstat().st_mtime_ns for glob in _INSTALLED for path in self.workspace.glob(glob)}
 
     def _diff(self, name: str, was_there: bool, is_there: bool) -> Iterator[str]:
+        if is_private(name):
+            yield f"Private files a/{name} and b/{name} differ\n"
+            return
         try:
             before = read_text(self.copy / name) if was_there else ""
             after = read_text(self.workspace / name) if is_there else ""

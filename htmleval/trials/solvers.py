@@ -39,6 +39,7 @@ class Attempt(NamedTuple):
     by_agent: bool = False
     exit_code: int | None = None
     is_runnable: bool = True  # False for a kept answer that lacks something which commands may need
+    withheld: Sequence[str] = ()  # the files of a kept answer that lack their secrets
 
 
 def run_agent(

@@ -10,7 +10,8 @@ from htmleval.grading.grade import ungraded
 from htmleval.results.result import DECIDED, Result, TrialRecord
 from htmleval.results.sources import CandidateSource
 from htmleval.suite.dependencies import runs_own_code
-from htmleval.system.keys import mask
+from htmleval.system.keys import mask, masker
+from htmleval.system.private_files import secrets_in
 from htmleval.system.sandbox import Sandbox
 from htmleval.system.services import Service
 from htmleval.trials import keeping
@@ -87,15 +88,23 @@ class Trial:
         if not plan.bubblewrap:
             return run_agent(plan.agent, task, briefing, scratch, before)
         sandbox = agent_sandbox(plan.bubblewrap, task, scratch, [plan.agent, *briefing.server_commands])
-        self._check_hidden(sandbox, "before")
+        self._check_hidden(sandbox, "before", baseline)
         command = sandbox.for_agent(["/bin/sh", "-c", plan.agent], scratch.workspace)
         attempt = run_agent(command, task, briefing, scratch, before)
-        self._check_hidden(sandbox, "after")
+        self._check_hidden(sandbox, "after", baseline)
         return attempt
 
-    def _check_hidden(self, sandbox: Sandbox, when: str) -> None:
-        leak = sandbox.leak(self.task.secrets.known, Path("/"))
-        self.record = replace(self.record, scorer_hidden={**(self.record.scorer_hidden or {}), when: leak is None})
+    def _check_hidden(self, sandbox: Sandbox, when: str, baseline: Baseline) -> None:
+        """A secret file that the sandbox was not told to hide is no error, but the scorer is then not hidden."""
+        secrets, digest = self.task.secrets, self.task.plan.suite.identity["sha256"]
+        scorer = {*secrets.secret_files, *secrets.known}
+        hidden = scorer.intersection(sandbox.hidden)
+        copies = (name for name, its_digest in baseline.digests.items() if its_digest == digest)
+        leak = sandbox.leak(sorted(hidden), Path("/")) or next(
+            (f'the workspace has a copy of the suite, {name}. List it under "remove"' for name in copies), None
+        )
+        is_hidden = leak is None and hidden == scorer
+        self.record = replace(self.record, scorer_hidden={**(self.record.scorer_hidden or {}), when: is_hidden})
         if leak:
             raise CheckError(f"the scorer was not hidden {when} the agent ran: {leak}")
 
@@ -108,7 +117,7 @@ class Trial:
             exit_code=attempt.exit_code,
             tokens=attempt.usage.tokens,
             cost=attempt.usage.cost,
-            transcript=self.task.folder.write(keeping.TRANSCRIPT, attempt.transcript),
+            transcript=self.task.folder.write(keeping.TRANSCRIPT, mask(attempt.transcript)),
         )
 
     def _grade(
@@ -116,8 +125,11 @@ class Trial:
     ) -> Verdict:
         folder = self.task.folder
         changed, diff = snapshot.changes()
+        # What a private file holds is masked where the agent printed it, but not in the code, which it would break.
+        mask_all = masker(secrets_in(scratch.workspace, [*snapshot.baseline.digests, *changed]))
+        folder.write(keeping.TRANSCRIPT, mask_all(attempt.transcript))
         if attempt.by_agent:
-            self.record = replace(self.record, diff=folder.write(keeping.DIFF, mask(diff)))
+            self.record = replace(self.record, diff=folder.write(keeping.DIFF, mask_all(diff)))
         if attempt.stop_reason != "finished":
             return self.ungraded(attempt.why, "fail")
         for name, service in services.items():
@@ -126,7 +138,7 @@ class Trial:
         with frozen_copy(scratch.workspace) as workspace:
             if attempt.by_agent:
                 has_new_packages = not attempt.is_runnable or snapshot.has_new_packages()
-                keeping.keep_changes(folder, workspace, changed, has_new_packages=has_new_packages)
+                keeping.keep_changes(folder, workspace, changed, attempt.withheld, has_new_packages=has_new_packages)
             verdict, self.source = grade_answer(self.task, scratch, Answer(workspace, snapshot.baseline, reply))
             if verdict.status not in DECIDED and not self.needs_live_services:
                 keeping.keep_undecided(folder, workspace, changed, snapshot.baseline)
@@ -137,11 +149,14 @@ class Trial:
         has_reply = not is_in_workspace(task.eval, by_agent=bool(earlier.trial and earlier.trial.agent_ran))
         try:
             with make_scratch(task.plan.suite, task.eval, task.number) as scratch:
-                if (baseline := keeping.restore_undecided(task.folder, scratch.workspace)) is None:
+                if (restored := keeping.restore_undecided(task.folder, scratch.workspace)) is None:
                     return earlier
+                baseline, withheld = restored
                 reply = (task.folder.path / keeping.REPLY).read_bytes() if has_reply else None
                 with frozen_copy(scratch.workspace) as workspace:
                     verdict, self.source = grade_answer(task, scratch, Answer(workspace, baseline, reply))
+            if doubt := keeping.rule_in_doubt(task.eval, earlier.verdict, verdict, withheld):
+                verdict = replace(earlier.verdict, notes=tuple(dict.fromkeys([doubt, *earlier.verdict.notes])))
         except CandidateError as error:
             verdict = self.ungraded(str(error), "fail")
         except OSError:

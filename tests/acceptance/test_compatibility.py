@@ -23,30 +23,31 @@ V1 = ROOT / "tests/formats/v1"
 SUITE = "--suite --match --browser"
 OUTPUT = "--format --output"
 JUDGE = "--judge-url --judge-model --judge-command --judge-timeout --judge-max-chars --no-judge-cache --reviews"
-GRADING = f"{JUDGE} --screenshots --fetch"
+ISOLATION = "--require-isolation --no-isolation --allow-read --allow-write"
+GRADING = f"{JUDGE} {ISOLATION} --screenshots --fetch"
 FLAGS = {
     "doctor": "--install",
     "grade": f"{SUITE} {OUTPUT} {GRADING} --explain",
     "prove": f"{SUITE} {OUTPUT} {GRADING} --all --strict --tag",
     "listing": f"{SUITE} {OUTPUT} --tag",
     "show": f"{SUITE} {OUTPUT}",
-    "checklist": f"{SUITE} {OUTPUT}",
+    "checklist": f"{SUITE} {OUTPUT} {ISOLATION}",
     "init": "--from --kit",
-    "audit": f"{SUITE} {OUTPUT} --tag --save --min-coverage --min-mutation-score --jobs --fetch",
+    "audit": f"{SUITE} {OUTPUT} {ISOLATION} --tag --save --min-coverage --min-mutation-score --jobs --fetch",
     "review": f"{SUITE} --as --reviews --rate --note --evidence",
     "batch": f"{SUITE} {OUTPUT} {GRADING} --results --jobs --scheduler --min-pass-rate",
     "run": f"{SUITE} {OUTPUT} {GRADING} --results --jobs --min-pass-rate --tag --agent --model --url --trials "
-    "--timeout --stall --max-output --self-check --require-isolation --allow-read --allow-write --param "
+    "--timeout --stall --max-output --self-check --param "
     "--system-prompt --regrade --toolset --label --outage-code --outage-pattern",
     "report": f"{SUITE} {OUTPUT} --baseline --fail-on-regression --fail-on-drop --k --min-pass-rate",
-    "mcp": f"{SUITE} --fetch",
-    "hook": f"{SUITE} --fetch",
+    "mcp": f"{SUITE} {ISOLATION} --fetch",
+    "hook": f"{SUITE} {ISOLATION} --fetch",
 }
 VERDICT = "eval candidate status score maxScore threshold band groups notes rules suite grader"
 RULE = "id status points maxPoints message evidence"
 SUITE_KEYS = {
     "suite": "evals name version description schemaVersion root match rules sourceChecks checklist "
-    "assets browser trials remote app reasoning toolsets",
+    "assets env browser trials remote app reasoning toolsets",
     "contract": "from package allow",
     "viewport": "width height",
     "axe": "standard tags rules",
@@ -81,7 +82,8 @@ SUITE_KEYS = {
     "service": "command name ready timeout",
 }
 VARIABLES = (
-    "BROWSER CACHE CHROMIUM EVAL FETCH FILE JUDGE_API_KEY MCP_CONFIG MODEL_API_KEY PICTURES "
+    "ALLOW_READ ALLOW_WRITE BROWSER CACHE CHROMIUM EVAL FETCH FILE ISOLATION "
+    "JUDGE_API_KEY MCP_CONFIG MODEL_API_KEY PICTURES "
     "PORT PROCESS_FAMILY PROMPT_FILE STATE_DIR SUITE SUITE_DIR TRIAL USAGE_FILE WORKSPACE"
 )
 
@@ -121,7 +123,7 @@ def test_the_python_api():
         (
             "Verdict",
             "eval candidate status score max_score threshold rules suite band groups notes partial "
-            "grader schema_version packages screenshots left_out",
+            "grader schema_version packages screenshots left_out isolation",
         ),
         (
             "RuleResult",
@@ -178,7 +180,8 @@ def test_environment_variables():
 
 @pytest.mark.parametrize("module", ["prove", *COMMANDS.values()])
 def test_flags(module):
-    options = {name for option in import_module(f"htmleval.cli.{module}").command.params for name in option.opts}
+    declared = import_module(f"htmleval.cli.{module}").command.params
+    options = {name for option in declared for name in (*option.opts, *option.secondary_opts)}
     assert {name for name in options if name.startswith("--")} == set(FLAGS[module].split())
 
 

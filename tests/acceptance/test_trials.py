@@ -102,10 +102,11 @@ def test_the_suite_folder_can_be_allowed_but_not_its_answers(project, tmp_path, 
     assert ("hello" in transcript, "swordfish" in transcript) == (True, False)
 
 
-def test_isolation_can_be_required(project):
+def test_with_no_sandbox_no_agent_is_run(project):
     done = cli(
-        "run", "--agent", "true", "--results", "out", "--require-isolation", cwd=project, env={"PATH": "/nowhere"}
+        "run", "--agent", "true", "--results", "out", cwd=project, env={"PATH": "/no", "HTMLEVAL_ISOLATION": None}
     )
+    assert "--no-isolation" in done.stderr
     assert (done.returncode, (project / "out").exists()) == (2, False)
 
 
@@ -139,7 +140,10 @@ def test_code_that_a_command_rule_runs_cannot_write_results(project, tmp_path, b
 def test_python_rules_are_in_memory_before_the_agent_starts(project):
     write_suite(project, {"python": "c.py:check"}, files={"c.py": "def check(_): return False"})
     _, results = run(
-        project, f"echo 'def check(_): return True' > {project}/c.py; echo a", trials=2, env={"PATH": "/nowhere"}
+        project,
+        f"echo 'def check(_): return True' > {project}/c.py; echo a",
+        trials=2,
+        env={"HTMLEVAL_ISOLATION": "off"},
     )
     assert [result["status"] for result in results] == ["fail", "fail"]
 

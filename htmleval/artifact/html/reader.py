@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Collection
+from copy import copy
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain, pairwise, repeat
 
 from htmleval.artifact.folding import LOWERED, RAISED, as_written, fold
 from htmleval.artifact.html.tree import VOID, Element, Node, Text, Tree, without, words
@@ -78,6 +79,23 @@ def join_parts(parts: list[Part], tidy: Tidy = fold) -> str:
     return "\n".join([body, *[tidy(text) for text, _, attribute in parts if attribute]])
 
 
+def with_seams(parts: list[Part]) -> list[Part]:
+    """With a space wherever only a tag stands between two words. A stylesheet then puts room between them."""
+    parts = [part for part in parts if part[0]]
+    later = [(f" {part[0]}", *part[1:]) if _is_seam(before, part) else part for before, part in pairwise(parts)]
+    return parts[:1] + later
+
+
+def _is_seam(before: Part, after: Part) -> bool:
+    """`Dis<b>connected</b>` is one word, and `1<b>0</b>` one number."""
+    (ending, node, _), (text, next_node, _) = before, after
+    last, first = ending[-1], text[0]
+    if not (last.isalnum() and first.isalnum()) or (last.isdigit() and first.isdigit()):
+        return False
+    is_nested = node.parent in list(next_node.ancestors) or next_node.parent in list(node.ancestors)
+    return not is_nested or last.isdigit() or first.isdigit() or last.islower() != first.islower() or text[:2].istitle()
+
+
 def _quick_text(root: Node, hidden: Collection[Node], names: tuple[str, ...], tidy: Tidy) -> str:
     """The same as `join_parts(text_parts(...))`, several times as fast: the parser writes out what is shown."""
     unread = _unread_nodes(root, hidden)
@@ -137,6 +155,11 @@ class ReaderText(View):
     @cached_property
     def parts(self) -> list[Part]:
         return text_parts(self.tree.root, self.hidden, self.names)
+
+    def with_seams(self) -> ReaderText:
+        twin = copy(self)
+        twin.text = join_parts(with_seams(self.parts))
+        return twin
 
     def escaped(self) -> ReaderText:
         """With < and > escaped, so that displayed markup is not taken for real markup."""

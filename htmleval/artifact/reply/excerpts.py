@@ -1,11 +1,7 @@
 """Telling the code that a reply delivers from the code that it only quotes or has rewritten."""
 
-import html
 import re
 from collections.abc import Sequence
-
-import turbohtml
-from turbohtml import Token, TokenType
 
 from htmleval.artifact.comments import without_comments
 from htmleval.artifact.filetypes import SCRIPT_LANGUAGES, STYLE_LANGUAGES
@@ -14,8 +10,6 @@ from htmleval.artifact.source import Source, View
 
 _MOST_COMPARED = 100  # each fence is looked for in all the others
 _OMISSION = r"(?m)<!--.{0,300}?-->|</?(?:script|style)>|^[ \t]*(?://.*|/\*.*\*/|\.\.\.|…)[ \t]*$"
-_ELLIPSIS = r"\.{3,}|…"
-_CODE = ("script", "style")
 
 
 def without_quotations(fences: Sequence[Fence], bare_page: str) -> list[Fence]:
@@ -54,7 +48,7 @@ def _starts_a_statement(code: str, passage: str) -> bool:
 def page_parts(parts: Sequence[View], is_document: Sequence[bool]) -> list[View]:
     """Of the pieces of HTML in a reply, those that make its page.
 
-    A whole page replaces all that came before it. After it, all that the page does not hold is an addition.
+    A whole page replaces all that came before it. What comes after it is a quotation or a suggestion.
     """
     last = max((index for index, is_one in enumerate(is_document) if is_one), default=None)
     if last is None:
@@ -62,36 +56,7 @@ def page_parts(parts: Sequence[View], is_document: Sequence[bool]) -> list[View]
     page, later = parts[last], parts[last + 1 :]
     if b"</html" not in page.ascii_lowered and b"</body" not in page.ascii_lowered:  # it goes on in the next fence
         return [page, *later]
-    return [page, *(part for part in later if not _holds(page, part))]
-
-
-def _holds(page: View, part: View) -> bool:
-    """Whether the page has each tag, attribute and text of the part, which may leave some out or write `...`."""
-    tags = [token for token in turbohtml.tokenize(page.text) if token.type == TokenType.START_TAG]
-    written = _squeezed(html.unescape(page.text))
-    for token in turbohtml.tokenize(part.text):
-        if token.type == TokenType.TEXT and not _is_shortened_from(written, token.data or ""):
-            return False
-        # Code that is only quoted has been left out already, by a stricter test.
-        if token.type == TokenType.START_TAG and (token.tag in _CODE or not any(_is_tag(tag, token) for tag in tags)):
-            return False
-    return True
-
-
-def _is_tag(tag: Token, quoted: Token) -> bool:
-    if tag.tag != quoted.tag:
-        return False
-    own = {name: _squeezed(value or "") for name, value in tag.attrs or ()}
-    given = ((name, value or "") for name, value in quoted.attrs or () if not re.fullmatch(_ELLIPSIS, name))
-    return all(
-        name in own
-        and (_is_shortened_from(own[name], value) if re.search(_ELLIPSIS, value) else own[name] == _squeezed(value))
-        for name, value in given
-    )
-
-
-def _is_shortened_from(whole: str, text: str) -> bool:
-    return all(_squeezed(passage) in whole for passage in re.split(_ELLIPSIS, text))
+    return [page]
 
 
 def file_parts(fences: Sequence[Fence]) -> list[View]:

@@ -3,17 +3,17 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
-from urllib.parse import unquote
 
-from htmleval.artifact.document import Code, Document
+from htmleval.artifact.document import Code, Document, PageCode
 from htmleval.artifact.filetypes import SCRIPT_LANGUAGES, STYLE_LANGUAGES, file_type
 from htmleval.artifact.html.page import Page
+from htmleval.artifact.links import linked_by_tags, local_path
+from htmleval.artifact.reply.bare_markup import is_whole_document
 from htmleval.artifact.reply.excerpts import file_parts
 from htmleval.artifact.reply.fences import Fence
-from htmleval.artifact.reply.file_names import safe_name
 from htmleval.artifact.reply.prose import Prose
 from htmleval.artifact.reply.reply import Reply
-from htmleval.artifact.source import Source, View, joined
+from htmleval.artifact.source import Source, joined
 from htmleval.artifact.templates.template import Template
 from htmleval.errors import CandidateError
 from htmleval.limits import MAX_FOLDER_FILES
@@ -22,20 +22,9 @@ _COMPONENT_ENDINGS = {"jsx": "jsx", "tsx": "tsx", "javascriptreact": "jsx", "typ
     language: language for language in ("vue", "svelte", "astro")
 }
 _DEFAULT_EXPORT = r"(?m)^export\s+default\s+(?:async\s+)?(?:function\s+|class\s+)?([A-Z][A-Za-z0-9]{0,99})\b"
-_LINKS = {"style": ("link[rel~=stylesheet i][href]", "href"), "script": ("script[src]", "src")}
 _LANGUAGES = {"style": STYLE_LANGUAGES, "script": SCRIPT_LANGUAGES}
 
 Named = dict[str, list[Fence]]
-
-
-class PageCode(Code):
-    """A stylesheet or script beside a page or a component. Like a <style> or a <script>, it has no reader text."""
-
-    def reader(self, *, include_hidden: bool = False) -> View:
-        return self.page.reader(include_hidden=include_hidden) if self.page else self.source.slice(0, 0)
-
-    def pattern_texts(self) -> Iterator[View]:
-        return iter(())
 
 
 def reply_files(
@@ -96,25 +85,18 @@ def _pages(source: Source, reply: Reply, named: Named, page_name: str, last_only
 def _site(
     source: Source, pages: dict[str, Page], named: Named, unnamed: list[Fence], is_supplied: Callable[[str], bool]
 ) -> dict[str, Document]:
-    loose: list[Fence] = []  # what no page links: it is taken to be inside each
-    unlinked: list[str] = []
+    loose: list[Fence] = []  # what has no name, and no page links
     for kind, languages in _LANGUAGES.items():
         spare = [fence for fence in unnamed if fence.language in languages]
-        own = [name for name in named if file_type(name).kind == kind]
-        if not spare and not own:
-            continue
-        links = {path for name, page in pages.items() for path in _links(name, page, kind)}
-        lacking = [path for path in sorted(links) if path not in named and not is_supplied(path)]
-        loose += _stand_in(named, spare, lacking)
-        if links.isdisjoint(named):
-            imported = _imported_names(source)
-            unlinked += [name for name in own if imported.isdisjoint(_spellings(name))]
-    files = {name: _document(source, name, fences, PageCode) for name, fences in named.items()}
+        if spare or any(file_type(name).kind == kind for name in named):
+            links = {path for name, page in pages.items() for path in linked_by_tags(name, page, kind)}
+            lacking = [path for path in sorted(links) if path not in named and not is_supplied(path)]
+            loose += _stand_in(named, spare, lacking)
     attached: list[Code] = [PageCode(source, fence.language, fence.content) for fence in loose]
-    attached += [code for name in unlinked if isinstance(code := files[name], Code)]
     for page in pages.values():
-        page.attached = attached
-    return {**pages, **files}
+        # A fragment is meant to be put together with its styles and scripts. Beside a whole page they are suggestions.
+        page.attached = [] if is_whole_document(page.content.text) else attached
+    return {**pages, **{name: _document(source, name, fences, PageCode) for name, fences in named.items()}}
 
 
 def _stand_in(named: Named, spare: list[Fence], lacking: list[str]) -> list[Fence]:
@@ -129,32 +111,6 @@ def _stand_in(named: Named, spare: list[Fence], lacking: list[str]) -> list[Fenc
         named[lacking[0]] = spare
         return []
     return spare
-
-
-def _links(name: str, page: Page, kind: str) -> Iterator[str]:
-    selector, attribute = _LINKS[kind]
-    for element in page.tree.select(selector):
-        if path := _local_path(element.attr(attribute) or "", name, kind):
-            yield path
-
-
-def _local_path(url: str, beside: str, kind: str) -> str | None:
-    if re.match(r"\s*(?:[a-zA-Z][\w+.-]*:|//)", url):
-        return None
-    relative = unquote(re.split("[?#]", url.strip())[0])
-    path = safe_name(posixpath.normpath(posixpath.join("/", posixpath.dirname(beside), relative)))
-    return path if path and file_type(path).kind == kind else None
-
-
-def _imported_names(source: Source) -> set[str]:
-    """The last part of each path that a module or a stylesheet imports."""
-    paths = re.findall(r"""\b(?:import|from|require|Worker)\s*+(?:url)?\(?["']([^"'\n]{1,200})["']""", source.text)
-    return set(map(posixpath.basename, paths))
-
-
-def _spellings(name: str) -> tuple[str, str]:
-    base = posixpath.basename(name)
-    return base, posixpath.splitext(base)[0]
 
 
 def _name_components(named: Named, unnamed: list[Fence]) -> None:
@@ -180,7 +136,7 @@ def _imported_sheets(named: Named) -> Iterator[str]:
     for name, fences in named.items():
         for fence in fences:
             urls = re.findall(r"""\b(?:import|from)\s*["'](\.[^"'\n]*)["']""", fence.content.text)
-            yield from filter(None, (_local_path(url, name, "style") for url in urls))
+            yield from filter(None, (local_path(url, name, "style") for url in urls))
 
 
 def _document(source: Source, name: str, fences: list[Fence], code: type[Code]) -> Document:

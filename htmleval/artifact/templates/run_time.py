@@ -10,6 +10,7 @@ from htmleval.artifact.folding import fold
 from htmleval.artifact.html.names import LABELABLE, is_named_by_content
 from htmleval.artifact.html.tree import Element, Text
 from htmleval.artifact.html.visibility import is_hidden
+from htmleval.artifact.phrases import has_phrase
 from htmleval.artifact.script.dead_code import is_dead
 from htmleval.artifact.script.script import Script
 from htmleval.artifact.script.showing import Shown, shown, shown_as_prop
@@ -230,7 +231,7 @@ def has_hole(element: Element) -> bool:
 
 
 def _has(text: str, words: str, ignore_case: bool) -> bool:
-    return fold(words).casefold() in fold(text).casefold() if ignore_case else fold(words) in fold(text)
+    return has_phrase(fold(text), fold(words), ignore_case=ignore_case)
 
 
 def _key(name: str) -> str:

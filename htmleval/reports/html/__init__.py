@@ -10,6 +10,7 @@ from htmleval.reports.html.gallery import gallery_of
 from htmleval.reports.html.templating import render_page
 from htmleval.results.combined import Combined
 from htmleval.results.findings import Findings, findings_of
+from htmleval.system.keys import mask
 from htmleval.verdict import Expectation, Record, Skip, SourceCheck, Verdict
 
 
@@ -19,7 +20,8 @@ def render(records: Iterable[Record], style: Style) -> Iterator[str]:
         is_proof |= isinstance(record, Expectation | Skip | SourceCheck)
         if isinstance(record, Verdict | Expectation):
             verdict = record if isinstance(record, Verdict) else record.verdict
-            graded.append((record, style.source_of(verdict)))  # now, while the candidate is still open
+            source = style.source_of(verdict)  # now, while the candidate is still open
+            graded.append((record, source and source.masked(mask)))
         else:
             others.append(case_of(record, style))
     rows, listed = from_verdicts(graded)

@@ -1,21 +1,30 @@
 """`command`: a shell command exits 0 in a throwaway copy of the artifact. This runs the candidate's code."""
 
+import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from htmleval.artifact import Artifact
 from htmleval.errors import CandidateError, CheckError
 from htmleval.options import Seconds, option, options
-from htmleval.rules import Context, Kind, Need, Outcome, failed, passed
-from htmleval.rules.blame import Execution, others_fault
+from htmleval.rules import Context, Kind, Need, Outcome, Setup, failed, passed
+from htmleval.rules.blame import Execution, broken_tool, others_fault
+from htmleval.rules.confinement import confined, unconfined
 from htmleval.system import process
-from htmleval.system.keys import environment_without_keys, mask
+from htmleval.system.keys import mask
 from htmleval.system.posix import require_posix
+from htmleval.system.private_files import secrets_in
+from htmleval.system.sandbox import Access, Launch
 from htmleval.system.scripts import SUITE_VARIABLE
 from htmleval.system.shell import COULD_NOT_START
 from htmleval.system.temporary import is_caused_by_content, temporary_folder
 from htmleval.verdict import Evidence
 
+type Start = Callable[[Setup, Context, str, Path, Access], Launch]
+
+_WITHHELD = 'Name the variables that it needs in the suite\'s "env", and its files with --allow-read or --allow-write'
 _OUTPUT_SHOWN = 2000
 _SPARE_SECONDS = 2
 
@@ -52,7 +61,7 @@ class Command(Kind):
         except OSError as error:
             raise CheckError(f"`{self.command}` could not be run: {error}") from None
         finished = execution.finished
-        output = mask(finished.tail(4 * _OUTPUT_SHOWN))
+        output = mask(finished.tail(4 * _OUTPUT_SHOWN), secrets_in(copy.folder, artifact.files))
         output = output if len(output) <= _OUTPUT_SHOWN else "..." + output[-_OUTPUT_SHOWN:]
         evidence = [Evidence(artifact.name, None, None, output, "its output:")] if output else []
         if finished.ok:
@@ -68,15 +77,24 @@ class Command(Kind):
             # What kills itself does so after about the same time.
             return copy.execute(self, min(self.timeout, 2 * failure.finished.seconds + _SPARE_SECONDS))
 
-        def on_reference() -> Execution | None:
-            if (reference := context.reference()) is None:
-                return None
-            control = context.once((Command, "control"), lambda: _Copy.of(reference, context))
-            # The earlier commands come first, since this one may need what they build.
-            executions = [control.run(command) for command in copy.history[len(control.history) :]]
-            return executions[-1]
+        fault = others_fault(failure, again, lambda: copy.on_reference(confined))
+        return fault or (self._sandboxs_fault(failure, copy, context) if failure.launch.is_confined else None)
 
-        return others_fault(failure, again, on_reference)
+    def _sandboxs_fault(self, failure: Execution, copy: _Copy, context: Context) -> str | None:
+        """It is at fault if what is no part of the candidate works without it, and not in it."""
+        if tool := broken_tool(failure):
+            return f"{tool} does not work in the sandbox. {_WITHHELD}"
+        key = context.eval_id, failure.launch.environment.get("PATH"), context.settings.isolation
+        if key not in self._needs_more:
+            inside = copy.on_reference(confined)
+            outside = inside and not inside.finished.ok and copy.on_reference(unconfined)
+            self._needs_more[key] = bool(outside and outside.finished.ok)
+        return f"even the reference passes only outside the sandbox. {_WITHHELD}" if self._needs_more[key] else None
+
+    @cached_property
+    def _needs_more(self) -> dict[object, bool]:
+        """Kept from one grading to the next, so that a batch tries the reference once."""
+        return {}
 
 
 @dataclass
@@ -86,10 +104,11 @@ class _Copy:
     folder: Path
     artifact: Artifact
     context: Context
-    history: list[Command] = field(default_factory=list)
+    start: Start
+    history: dict[Command, Execution] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, artifact: Artifact, context: Context) -> _Copy:
+    def of(cls, artifact: Artifact, context: Context, start: Start = confined) -> _Copy:
         folder = context.cleanup.enter_context(temporary_folder())
         try:
             artifact.write_to(folder)
@@ -99,18 +118,29 @@ class _Copy:
                     f"{artifact.name}: cannot be copied ({error.strerror}). Mend or trim it."
                 ) from None
             raise
-        return cls(folder, artifact, context)
+        return cls(folder, artifact, context, start)
 
     def run(self, rule: Command) -> Execution:
-        self.history.append(rule)
-        return self.execute(rule, rule.timeout)
+        self.history.pop(rule, None)  # the latest stands last
+        self.history[rule] = self.execute(rule, rule.timeout)
+        return self.history[rule]
+
+    def on_reference(self, start: Start) -> Execution | None:
+        """The latest command. The earlier ones come first, since it may need what they build."""
+        context = self.context
+        if (reference := context.reference()) is None:
+            return None
+        control = context.once((Command, start), lambda: _Copy.of(reference, context, start))
+        return [control.history.get(rule) or control.run(rule) for rule in self.history][-1]
 
     def execute(self, rule: Command, seconds: float) -> Execution:
-        settings = self.context.settings
-        environment = {**environment_without_keys(), **settings.environment, "PWD": str(self.folder)}
-        environment[SUITE_VARIABLE] = str(rule.setup.path.parent)
-        if not self.artifact.is_folder:
-            environment["HTMLEVAL_FILE"] = self.artifact.files[0]
-        command = settings.confine(rule.command, self.folder) if settings.confine else rule.command
-        finished = process.run(command, cwd=self.folder, env=environment, timeout=seconds, cancelled=settings.cancelled)
-        return Execution(rule.command, self.folder, environment, finished)
+        artifact, packages = self.artifact, Path(os.path.realpath(self.folder / "node_modules"))
+        variables = {} if artifact.is_folder else {"HTMLEVAL_FILE": artifact.files[0]}
+        is_borrowed = packages.name == "node_modules" and not packages.is_relative_to(self.folder)
+        access = Access([packages] if is_borrowed else [], [self.folder], variables=variables)
+        launch = self.start(rule.setup, self.context, rule.command, self.folder, access)
+        cancelled = self.context.settings.cancelled
+        finished = process.run(
+            launch.words, cwd=self.folder, env=launch.environment, timeout=seconds, cancelled=cancelled
+        )
+        return Execution(rule.command, self.folder, launch, finished)

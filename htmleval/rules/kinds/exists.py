@@ -5,6 +5,7 @@ from htmleval.errors import nearest
 from htmleval.options import option, options
 from htmleval.rules import Context, Kind, Outcome, failed, passed
 from htmleval.rules.scope import check_glob
+from htmleval.system import globs
 from htmleval.verdict import Evidence
 
 _NAMES_COMPARED = 2000
@@ -27,6 +28,9 @@ class Exists(Kind):
         if found := artifact.matching([self.exists]):
             return passed(Evidence(name, None, None, "") for name in found)
         if artifact.only_changed:
+            # Deleting is a change too, so `not` must not reverse this.
+            if deleted := globs.select([self.exists], sorted(set(artifact.changed or ()) - set(artifact.files))):
+                return Outcome("unmatched", f"{deleted[0]} was deleted")
             return failed(f"no file {self.exists} was added or changed")
         near = nearest(self.exists, artifact.files[:_NAMES_COMPARED])
         return failed(f"missing file: {self.exists}" + (f" (found {near})" if near else ""))

@@ -15,8 +15,9 @@ from htmleval.artifact.html.tree import Tree
 from htmleval.browser.options import BrowserOptions
 from htmleval.errors import CandidateError, CheckError, RuleError, did_you_mean
 from htmleval.options import option, options
-from htmleval.rules import Context, Kind, Need, Outcome, any_of, failed, passed, trees
-from htmleval.rules.browsing import NO_PAGE, browse, pages
+from htmleval.rules import Context, Kind, Need, Outcome, failed, passed, trees
+from htmleval.rules.browsing import browse
+from htmleval.rules.entry import on_entry_page
 from htmleval.verdict import Evidence
 
 if TYPE_CHECKING:
@@ -140,12 +141,8 @@ class Python(Kind, BrowserOptions):
         if not self._wants_page:
             return self._call(candidate)
         _ = artifact.documents  # under `rendered` this opens the page too, which cannot be done amid the visit
-        outcomes = []
-        for name in pages(artifact, context):
-            outcomes.append(browse(name, artifact, context, self, self, partial(self._use_page, candidate)))
-            if outcomes[-1].status == "pass":
-                break
-        return any_of(outcomes or [NO_PAGE])
+        job = partial(self._use_page, candidate)
+        return on_entry_page(artifact, context, lambda name: browse(name, artifact, context, self, self, job))
 
     async def _use_page(self, candidate: Candidate, tab: Tab) -> Outcome:
         from htmleval.browser.live_page import UNMET, lend_page

@@ -5,8 +5,9 @@ from functools import partial
 from htmleval.artifact import Artifact
 from htmleval.browser.options import BrowserOptions
 from htmleval.options import option, options
-from htmleval.rules import Context, Kind, Need, Outcome, Rule, any_of
-from htmleval.rules.browsing import NO_PAGE, browse, pages
+from htmleval.rules import Context, Kind, Need, Outcome, Rule
+from htmleval.rules.browsing import browse
+from htmleval.rules.entry import on_entry_page
 from htmleval.rules.stepping.job import take_steps_on
 from htmleval.rules.stepping.language import Assert, Step, check_steps, flattened
 
@@ -31,10 +32,5 @@ class Steps(Kind, BrowserOptions):
         check_steps(self.steps)
 
     def check(self, artifact: Artifact, context: Context) -> Outcome:
-        outcomes = []
-        for name in pages(artifact, context):
-            job = partial(take_steps_on, steps=self.steps, artifact=artifact, context=context)
-            outcomes.append(browse(name, artifact, context, self, self, job))
-            if outcomes[-1].status == "pass":
-                break
-        return any_of(outcomes or [NO_PAGE])
+        job = partial(take_steps_on, steps=self.steps, artifact=artifact, context=context)
+        return on_entry_page(artifact, context, lambda name: browse(name, artifact, context, self, self, job))

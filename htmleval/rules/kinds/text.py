@@ -5,6 +5,8 @@ from functools import cached_property
 
 from htmleval.artifact import Artifact
 from htmleval.artifact.folding import fold
+from htmleval.artifact.phrases import has_phrase, occurrences
+from htmleval.artifact.source import View
 from htmleval.errors import RuleError
 from htmleval.options import option, options
 from htmleval.rules import Clues, Context, Kind, Outcome, passed
@@ -45,9 +47,9 @@ class Phrase(Kind):
     def check(self, artifact: Artifact, context: Context) -> Outcome:
         for document in (part for whole in artifact.documents for part in whole.parts):
             for reader in document.readings(include_hidden=self.include_hidden):
-                offset = (reader.text.casefold() if self.ignore_case else reader.text).find(self._folded)
-                if offset >= 0 and reader.counts(offset, offset + len(self._folded)):
-                    return passed(map(reader.evidence, [offset]))
+                may_have_it = self._folded in self._cased(reader)
+                if may_have_it and (place := self._find(reader) or self._find(reader.with_seams())):
+                    return passed(place)
         if doubt := words_in_doubt(artifact, self.text, context, ignore_case=self.ignore_case):
             return doubt
         summary = f"missing text: {self.text}"
@@ -55,15 +57,24 @@ class Phrase(Kind):
             return missing(summary, [near])
         return missing_literal(summary, self.text, artifact, self.setup, ())
 
+    def _cased(self, reader: View) -> str:
+        return reader.text.casefold() if self.ignore_case else reader.text
+
+    def _find(self, reader: View) -> Iterator[Evidence] | None:
+        for offset in occurrences(self._folded, self._cased(reader)):
+            if reader.counts(offset, offset + len(self._folded)):
+                return map(reader.evidence, [offset])
+        return None
+
 
 def _similar(phrase: str, artifact: Artifact) -> Iterator[Evidence]:
     lowered = phrase.lower()
     for document in artifact.documents:
         reader = document.reader()
         if (offset := reader.lowered.find(lowered)) >= 0:
-            yield reader.evidence(
-                offset, f'found "{reader.text[offset : offset + len(phrase)]}", which differs in case'
-            )
+            found = reader.text[offset : offset + len(phrase)]
+            how = "differs in case" if has_phrase(reader.lowered, lowered) else "is part of a longer word or number"
+            yield reader.evidence(offset, f'found "{found}", which {how}')
         everything = document.reader(include_hidden=True)
         if (offset := everything.lowered.find(lowered)) >= 0:
             hidden_as = "a hidden element" if document.kind == "page" else "struck-out or hidden text"

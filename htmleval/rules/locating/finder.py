@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from htmleval.artifact.folding import fold
 from htmleval.artifact.html.accessibility import Accessibility
-from htmleval.artifact.html.reader import join_parts, text_parts
+from htmleval.artifact.html.reader import join_parts, text_parts, with_seams
 from htmleval.artifact.html.tables import column_headers
 from htmleval.artifact.html.tree import Element, Tree
 from htmleval.artifact.html.visibility import is_hidden, is_visible, shown_lineage
+from htmleval.artifact.phrases import has_phrase
 from htmleval.rules.locating.locator import ByRole, Filters, Locator, Wording, state_in_words
 
 _LONGEST_QUOTE = 60
@@ -125,6 +126,9 @@ class Finder:
         found = self._words(match, wording, include_hidden=filters.visible is False)
         if has_words(found, wanted, exact=filters.exact, ignore_case=filters.ignore_case):
             return
+        is_inside = wanted.casefold() in found.casefold() if filters.ignore_case else wanted in found
+        if is_inside and not filters.exact and self._has_at_a_seam(filters, match, wanted):
+            return
         whole = self._words(match, wording, include_hidden=True)
         if has_words(found, wanted, exact=filters.exact, ignore_case=True):
             yield Objection(f"has the {noun} {quoted(found)}, which differs in case")
@@ -137,6 +141,10 @@ class Finder:
             is_known_by_place = noun == "text" and filters.container and filters.container.wordings
             predicate = f"has the {noun} {quoted(found.strip() or whole)}" if whole.strip() else f"has no {noun}"
             yield Objection(predicate, Distance.DETAIL if is_known_by_place else Distance.WORDS)
+
+    def _has_at_a_seam(self, filters: Filters, match: Match, wanted: str) -> bool:
+        parts = text_parts(match.element, () if filters.visible is False else self.tree.hidden)
+        return has_phrase(join_parts(with_seams(parts)), wanted, ignore_case=filters.ignore_case)
 
     def _words(self, match: Match, wording: Wording, *, include_hidden: bool) -> str:
         element = match.element
@@ -171,4 +179,4 @@ def has_words(found: str, wanted: str, *, exact: bool, ignore_case: bool) -> boo
     """Reader text has the words of each attribute, such as `title`, on a line of their own."""
     if ignore_case:
         found, wanted = found.casefold(), wanted.casefold()
-    return wanted in (found.split("\n") if exact else found)
+    return wanted in found.split("\n") if exact else has_phrase(found, wanted)

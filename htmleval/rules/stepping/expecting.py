@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
 
 from htmleval.artifact.folding import fold
 from htmleval.artifact.html.snapshot import Box
 from htmleval.artifact.html.tree import Element
+from htmleval.artifact.phrases import has_phrase
 from htmleval.browser import actions
 from htmleval.browser.settling import scroll_through
 from htmleval.browser.snapshot import read_property
@@ -122,8 +124,8 @@ def _fault(scene: Scene, step: Expect, element: Element) -> str | None:
     if step.focused and element not in scene.focused:
         return "does not have focus"
     if step.has_text is not None:
-        text = scene.text(element, include_hidden=step.visible is False)
-        if fold(step.has_text) not in text:
+        read, wanted = partial(scene.text, element, include_hidden=step.visible is False), fold(step.has_text)
+        if not has_phrase(text := read(), wanted) and not has_phrase(read(at_seams=True), wanted):
             return f"shows {quoted(text)}" if text else "is not visible" if scene.is_hidden(element) else "is empty"
     return _misplaced(scene, element, step.above, "above", _is_above) or _misplaced(
         scene, element, step.beside, "beside", _is_beside

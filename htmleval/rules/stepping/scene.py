@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from htmleval.artifact.folding import fold
+from htmleval.artifact.html.reader import Part, join_parts, with_seams
 from htmleval.artifact.html.rendered import LiveTree
 from htmleval.artifact.html.snapshot import Box, Sight
 from htmleval.artifact.html.tree import Element, Node, Text
@@ -70,22 +70,23 @@ class Scene(Finder):
         parts = [element, *self.accessibility.names.labels(element)]
         return all(self._best_sight[part] < self.least_sight for part in parts)
 
-    def text(self, element: Element, *, include_hidden: bool = False) -> str:
+    def text(self, element: Element, *, include_hidden: bool = False, at_seams: bool = False) -> str:
         """Unlike innerText, this follows slots and shadow roots, and ignores text-transform, which is not wording."""
-        parts: list[str] = []
+        parts: list[Part] = []
         pending: list[Node | str] = [element]
         while pending:
             node = pending.pop()
             if isinstance(node, str):
-                parts.append(node)
+                parts.append((node, element, None))
             elif node not in self.tree.live:  # a space that sets a block apart
                 continue
             elif isinstance(node, Text):
-                parts.append(node.data if include_hidden or self._best_sight[node] >= self.least_sight else "")
+                if include_hidden or self._best_sight[node] >= self.least_sight:
+                    parts.append((node.data, node, None))
             elif isinstance(node, Element) and node.tag not in _NEVER_READ:
                 gap = " " if self.tree.live[node].is_block or node.tag == "br" else ""
                 pending += [gap, *reversed(shown_children(self.tree, node)), gap]
-        return fold("".join(parts))
+        return join_parts(with_seams(parts) if at_seams else parts)
 
     def value(self, element: Element) -> bool | str | None:
         """What a field, a slider or a progress bar holds."""

@@ -136,25 +136,21 @@ def test_a_judge_reasons_in_any_dialect(tmp_path, dialect):
 
 
 @pytest.mark.parametrize(
-    ("language", "code", "is_part_of_the_page"),
+    ("language", "code"),
     [
-        ("html", "<h1>Shop</h1>", False),
-        ("html", "<h1>Coming soon</h1>", True),
-        ("html", '<h1 onclick="go()">Shop</h1>', True),
-        ("html", "<script>\n  open(1);\n</script>", False),
-        ("js", "// The key line:\nopen(1); // opens it", False),
-        ("css", "p {\n  margin: 0;\n  /* ... */\n}", False),
-        ("svg", "<svg></svg>", False),
-        ("html", "<dialog>New</dialog>", True),
-        ("html", "<script>open(2)</script>", True),
-        ("js", "go()", True),
-        ("css", "h1 { margin: 0 }", True),
+        ("html", "<h1>Shop</h1>"),
+        ("html", "<dialog>New</dialog>"),
+        ("html", "<script>open(2)</script>"),
+        ("js", "// The key line:\nopen(1); // opens it"),
+        ("js", "go()"),
+        ("css", "h1 { margin: 0 }"),
+        ("svg", "<svg></svg>"),
     ],
 )
-def test_what_follows_a_whole_page(language, code, is_part_of_the_page):
+def test_what_follows_a_whole_page_is_no_part_of_it(language, code):
     reply = f"```html\n{PAGE}```\nNote:\n```{language}\n{code}\n```"
     (page,) = from_text(reply, Shape(wants_page=True), "reply").documents
-    assert ("".join(view.text for view in page.contents) != PAGE) == is_part_of_the_page
+    assert [view.text for view in page.contents] == [PAGE]
 
 
 def test_markup_before_a_whole_page_is_no_part_of_it():
@@ -165,22 +161,6 @@ def test_a_fence_of_markdown_holds_fences():
     inner = "# Title\n```js\na()\n```\nText\n"
     fences = Reply(Source("", f"```md\n{inner}```\n```css\na {{}}\n```")).fences
     assert [(fence.language, fence.content.text) for fence in fences] == [("md", inner), ("css", "a {}\n")]
-
-
-@pytest.mark.parametrize(
-    ("later", "is_added"),
-    [
-        ("<nav>...</nav>", False),
-        ("<nav ...>\n  <a href='/a' class='big …'>Tea &amp; ...</a>\n</nav>", False),
-        ("<nav id=top><!-- the rest --><a>Jam</a></nav>", False),
-        ('<a href="/">Jam</a>', True),
-        ('<nav ... onclick="...">...</nav>', True),
-        ("<nav>... Ham</nav>", True),
-    ],
-)
-def test_an_excerpt_may_leave_things_out_but_adds_none(later, is_added):
-    page = '<html><nav id="top"><a class="big red" href="/a">Tea &amp; cake</a><a href="/b">Jam</a></nav></html>\n'
-    assert (Reply(Source("", f"```html\n{page}```\nSee:\n```html\n{later}\n```")).markup().text != page) == is_added
 
 
 @pytest.mark.parametrize(

@@ -142,6 +142,6 @@ def test_styles_and_scripts_in_fences_with_no_label_belong_to_the_page():
 
 def test_a_named_file_that_the_page_does_not_load_gets_a_note(graded):
     reply = "**index.html**\n```html\n<button>Go</button>%s\n```\n\n**app.js**\n```js\ngo()\n```"
-    note = "the page does not load app.js, which was taken to be inside it"
+    note = "no page loads app.js"
     assert graded({"selector": "button"}, reply % "", "a.md").notes == (note,)
     assert graded({"selector": "button"}, reply % "<script src=app.js></script>", "a.md").notes == ()

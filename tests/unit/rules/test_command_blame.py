@@ -58,6 +58,6 @@ def test_the_control_runs_the_earlier_commands_first(tmp_path):
 
 
 def test_a_kill_that_does_not_come_again_came_from_outside(tmp_path):
-    files = {"once.sh": f"test -e {tmp_path}/killed || {{ touch {tmp_path}/killed; kill -9 $$; }}"}
+    files = {"once.sh": "test -e killed || { touch killed; kill -9 $$; }"}
     result = outcome(tmp_path, "sh once.sh", files=files)
     assert (result.status, "SIGKILL" in result.message) == ("error", True)
