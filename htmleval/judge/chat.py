@@ -11,7 +11,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from htmleval.errors import CheckError, require_extra
 from htmleval.judge.completion import Completion, read_completion
-from htmleval.system.keys import is_openai, mask
+from htmleval.judge.headers import headers_for
+from htmleval.system.keys import mask
 from htmleval.system.threads import in_threads
 from htmleval.verdict import Json
 
@@ -123,34 +124,33 @@ class _Exchange:
 
     async def _post(self, client: Any, parameters: Mapping[str, Any]) -> Any:
         """The reply's JSON, or None. The SDK's own types do not hold all the forms that other servers send."""
-        create = client.chat.completions.with_raw_response.create
-        response = await create(model=self.model, messages=self.messages, extra_body=dict(parameters))
+        body = {"model": self.model, "messages": self.messages, **parameters}
+        content = await client.post("/chat/completions", body=body, cast_to=bytes)
         try:
-            return json.loads(response.content)
+            return json.loads(content)
         except ValueError, RecursionError:
             return None
 
     def _client(self) -> Any:
         import openai
 
-        async def on_request(_request: Any) -> None:
+        async def on_request(request: Any) -> None:
+            """The last word on every request, a redirected one too."""
             self.sent_at, self.has_failed = time.monotonic(), False
+            headers = headers_for(str(request.url), self.url, self.key, request.headers)
+            request.headers.clear()
+            request.headers.update(headers)
+            request.headers["host"] = request.url.netloc.decode()
+            request.headers["content-length"] = str(len(await request.aread()))
 
         async def on_response(response: Any) -> None:
             self.has_failed = response.is_error
 
         address = urlsplit(self.url)
-        query = dict(parse_qsl(address.query, keep_blank_values=True))
-        headers: dict[str, Any] = {}
-        if not is_openai(self.url):  # the SDK takes these from the environment, whatever the host
-            headers |= {"OpenAI-Organization": openai.Omit(), "OpenAI-Project": openai.Omit()}
-        if self.key and "api-version" in query:  # Azure's deployments want the key here
-            headers["api-key"] = self.key
         return openai.AsyncOpenAI(
             base_url=address._replace(query="").geturl(),  # the SDK would add its path after the query
-            api_key=self.key or "none",
-            default_query=query,
-            default_headers=headers,
+            api_key="none",  # or the SDK looks for one of its own
+            default_query=dict(parse_qsl(address.query, keep_blank_values=True)),
             timeout=openai.Timeout(None, connect=_CONNECT_SECONDS),
             max_retries=_RETRIES,
             http_client=openai.DefaultAsyncHttpxClient(

@@ -1,6 +1,7 @@
 """Requests to a loopback server that behaves as providers do."""
 
 import asyncio
+import re
 
 import pytest
 from fake_model import completion, keep_alive, serving
@@ -85,9 +86,7 @@ def test_a_prompt_that_the_server_cut_is_an_error():
         answered(completion("Fine", usage={"prompt_tokens": 4096}), content=prompt)
 
 
-def test_what_is_sent(monkeypatch):
-    monkeypatch.setenv("OPENAI_ORG_ID", "org-1")
-    monkeypatch.setenv("OPENAI_PROJECT_ID", "project-1")
+def test_what_is_sent():
     parts = [text_part("Look."), image_part(b"PNG")]
     with serving(400, "Hello") as (url, requests):
         ask(f"{url}?api-version=2024-10-21", parts, parameters={"top_k": 4}, preferences={"temperature": 0})
@@ -97,8 +96,51 @@ def test_what_is_sent(monkeypatch):
         "/v1/chat/completions?api-version=2024-10-21",
         "secret-key",
     )
-    assert (second["headers"]["OpenAI-Organization"], second["headers"]["OpenAI-Project"]) == (None, None)
     assert second["messages"][0]["content"][1]["image_url"] == {"url": "data:image/png;base64,UE5H"}
+
+
+@pytest.fixture
+def sdk_variables(monkeypatch):
+    """Every value holds the word "private"."""
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID", "WEBHOOK_SECRET"):
+        monkeypatch.setenv(f"OPENAI_{name}", f"private-{name}")
+    headers = ("X-Gateway", "authorization", "Api-Key", "Cookie", "User-Agent", "Accept", "X-Stainless-Lang", "Host")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "\n".join(f"{name}: private" for name in headers))
+
+
+@pytest.mark.parametrize(("key", "sent"), [("secret-key", "Bearer secret-key"), (None, "Bearer none")])
+def test_the_sdks_variables_reach_no_other_host(sdk_variables, key, sent):
+    with serving(500, "Hello") as (url, requests):
+        assert complete(url, "m", key, [{"role": "user", "content": "Hi"}], timeout=30).text == "Hello"
+    assert [request["key"] for request in requests] == [sent, sent]
+    assert "private" not in "".join(str(request["headers"]) for request in requests)
+
+
+def test_openai_gets_its_own_variables_but_our_key(sdk_variables, monkeypatch):
+    monkeypatch.setattr("htmleval.judge.headers.is_openai", lambda url: True)
+    with serving("Hello") as (url, requests):
+        ask(url)
+    sent = [requests[0]["headers"].get_all(name) for name in ("Authorization", "X-Gateway", "OpenAI-Organization")]
+    assert sent == [["Bearer secret-key"], ["private"], ["private-ORG_ID"]]
+
+
+@pytest.mark.parametrize("from_openai", [False, True])
+def test_a_redirect_takes_nothing_secret_to_another_server(sdk_variables, monkeypatch, from_openai):
+    if from_openai:
+        monkeypatch.setattr("htmleval.judge.headers.is_openai", lambda url: True)
+    with (
+        serving("Hello") as (elsewhere, redirected),
+        serving((307, {"Location": "/moved"}), (307, {"Location": elsewhere})) as (url, requests),
+    ):
+        assert ask(f"{url}?api-version=1").text == "Hello"
+    assert [(r["key"], r["headers"]["api-key"]) for r in requests] == [("Bearer secret-key", "secret-key")] * 2
+    assert not re.search("private|secret-key", str(redirected[0]["headers"]))
+
+
+def test_a_login_in_the_url_is_sent():
+    with serving("Hello") as (url, requests):
+        ask(url.replace("//", "//ada:a%40b@"))
+    assert requests[0]["key"] == "Basic YWRhOmFAYg=="
 
 
 def test_it_works_inside_an_event_loop():
