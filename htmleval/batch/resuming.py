@@ -71,6 +71,7 @@ def _is_rerated(row: Row, suite: Definition, settings: Settings, before: Ratings
         if rule.id in before
         for question in questions_in(rule, artifact)
         for now in reviewed(question, context)[:1]
+        if now.by == "mentor" or not (settings.judge and question.criterion.by == "model")  # else the judge's counts
     )
 
 

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import json
 import os
+import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -18,6 +19,7 @@ from htmleval.judge.request import Request, correction
 from htmleval.judge.settings import Judge
 from htmleval.system.keys import JUDGE_KEYS, key_for, mask
 from htmleval.system.process import run
+from htmleval.system.scripts import is_script, scripts_among, with_imports
 from htmleval.system.storage import cache_folder, write_atomically
 from htmleval.verdict import Json
 
@@ -56,7 +58,9 @@ def _sample(judge: Judge, request: Request, number: int | None) -> Judgement:
     def read(reply: str) -> Judgement:
         return read_reply(reply, schema, request.documents, request.dialects, saw_screenshots=bool(request.screenshots))
 
-    identity = [judge.url, judge.model, judge.command, request.messages, schema, *([] if number is None else [number])]
+    identity: list[object] = [judge.url, judge.model, judge.command, request.messages, schema]
+    identity += [] if number is None else [number]
+    identity += _script_versions(judge.command or "")
     cached = cache_folder() / "judge" / hashlib.sha256(json.dumps(identity).encode()).hexdigest()
     if judge.cache:
         with contextlib.suppress(OSError, ValueError, CheckError):
@@ -79,6 +83,14 @@ def _sample(judge: Judge, request: Request, number: int | None) -> Judgement:
                 write_atomically(cached, reply)
         return judgement
     raise InvalidReplyError(f"{fault} (asked {_TRIES} times)")
+
+
+def _script_versions(command: str) -> list[tuple[str, int, int]]:
+    """Of the scripts that a judge command names or imports, so that an edited one is asked again."""
+    here, spelled = Path.cwd(), os.path.expandvars(command.replace("~/", "$HOME/"))
+    named = (here / word for word in re.findall(r"[\w@./-]+", spelled))
+    scripts = [*filter(is_script, named), *scripts_among(spelled, here)]
+    return sorted((str(path), (stat := path.stat()).st_size, stat.st_mtime_ns) for path in with_imports(scripts, here))
 
 
 def _ask_server(judge: Judge, messages: Sequence[Message], schema: Json, temperature: float) -> str:

@@ -1,10 +1,11 @@
 """What must stay the same for the results in one folder to belong together."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from htmleval.errors import UsageError
 from htmleval.results.manifest import BROWSER, FileDigests, Manifest
+from htmleval.results.result import Result
 from htmleval.rules.settings import Settings
 from htmleval.suite import Definition
 from htmleval.system.scripts import SCRIPT_ENDINGS
@@ -31,6 +32,17 @@ def check_same_job(folder: Path, before: Manifest, now: Manifest) -> None:
         changed.append("folder to regrade")
     if changed:
         raise changed_error(folder, " and the ".join(changed))
+
+
+def check_added_judge(folder: Path, before: Manifest, now: Manifest, results: Iterable[Result]) -> None:
+    """A row that has its verdict is not graded again, so its author's rating would stand in place of the judge's."""
+    if before.job.get("judge") or not now.job.get("judge"):
+        return
+    rules = (rule for result in results if result.is_decided for rule in result.verdict.rules)
+    if any(rating.by == "self" for rule in rules for rating in rule.ratings):
+        raise UsageError(
+            f"{folder}: these results hold authors' own ratings, which a judge outranks. Name a new folder."
+        )
 
 
 def checked_files(folder: Path, before: FileDigests, now: FileDigests, decided: Collection[str]) -> FileDigests:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from htmleval.errors import UsageError
 from htmleval.results.folder import PROBLEMS, RESULTS, SOURCES, ResultsFolder
-from htmleval.results.identity import check_same_job, checked_files
+from htmleval.results.identity import check_added_judge, check_same_job, checked_files
 from htmleval.results.manifest import MANIFEST, Manifest, read_manifest
 from htmleval.system.storage import write_atomically
 
@@ -33,6 +33,7 @@ class Store(ResultsFolder):
     def _resumed(self, before: Manifest) -> Manifest:
         now = self.manifest
         check_same_job(self.path, before, now)
+        check_added_judge(self.path, before, now, self.results())
         now = replace(now, regraded_from=before.regraded_from)
         if before.files == now.files:
             return now

@@ -1,6 +1,6 @@
 """The questions that an eval asks about an artifact, and people's answers to them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -9,6 +9,8 @@ from htmleval.judge.criterion import Criterion
 from htmleval.rules import Context, Rule
 from htmleval.rules.scope import scoped
 from htmleval.verdict import Json, Rating
+
+_RATERS = ("mentor", "judge", "self")  # the first that has rated is the one that counts
 
 
 class Question(NamedTuple):
@@ -43,6 +45,11 @@ def reviewed(question: Question, context: Context) -> list[Rating]:
     if on_file and not current and not any(_is_about(kept, work) for kept in on_file):
         context.notes.append(f"the ratings of {rule_id} on file are for other candidates, or have lapsed")
     return ratings
+
+
+def ranked(ratings: Iterable[Rating]) -> list[Rating]:
+    """The one that counts comes first."""
+    return sorted(ratings, key=lambda rating: _RATERS.index(rating.by))
 
 
 def _is_about(kept: Json, artifact: Artifact) -> bool:

@@ -1,4 +1,4 @@
-"""`rating`: a model or a person picks a level. A mentor outranks the author, who outranks the judge."""
+"""`rating`: a model or a person picks a level. A mentor outranks the judge, who outranks the author."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +9,7 @@ from htmleval.judge.criterion import Criterion
 from htmleval.judge.pictures import Picture, picture_format
 from htmleval.options import Keywords, option, options
 from htmleval.rules import Context, Kind, Need, Outcome, Rule
-from htmleval.rules.questions import Question, reviewed
+from htmleval.rules.questions import Question, ranked, reviewed
 from htmleval.rules.stepping.language import Assert, check_steps, flattened
 from htmleval.rules.views import Device, View, as_view, screenshots
 from htmleval.verdict import Evidence, Rating
@@ -103,13 +103,13 @@ class Rated(Kind):
                 ratings.append(self.rating.rating("judge", found.level, found.reason, found.quotes))
                 evidence += found.evidence
             except (CheckError, AppFailure) as error:
-                if not ratings:
+                if all(rating.by != "mentor" for rating in ratings):  # the author's own is no stand-in for the judge's
                     raise
                 context.notes.append(f"the judge could not rate {self.rule_id}: {error}")
         if not ratings:
             remedy = "a judge or a review" if is_for_a_model else "a review"
             return Outcome("pending", f"awaits {remedy}: {self.rating.question}")
-        return self._outcome(ratings, evidence)
+        return self._outcome(ranked(ratings), evidence)
 
     def _ask(self, judge: Judge, artifact: Artifact, context: Context) -> Judgement:
         from htmleval.judge.asking import ask

@@ -68,6 +68,19 @@ def test_the_work_is_delimited_and_the_cache_keyed_on_it(project):
         assert len(requests) == 2
 
 
+@pytest.mark.parametrize("script", ["judge.sh", "../judge.sh"])
+def test_an_edited_judge_script_is_asked_again(project, script):
+    folder = project / "work"
+
+    def grade():
+        return cli("e", ".", "--suite", "..", "--judge-command", f"sh {script}", cwd=folder).returncode
+
+    for level, code in ((3, 0), (1, 1)):
+        write_files(folder, {script: f"echo >> ../asked.log; echo '{reply(level)}'"})
+        assert [grade(), grade()] == [code, code]
+    assert (project / "asked.log").read_text() == "\n\n"
+
+
 def test_keys_stay_out_of_output_and_nothing_is_sent_unasked(project):
     with serving(401) as (url, requests):
         env = {"HTMLEVAL_JUDGE_API_KEY": "sk-very-secret", "OPENAI_BASE_URL": url, "OPENAI_API_KEY": "sk-other-key"}
@@ -81,7 +94,7 @@ def review(project, role, *arguments, stdin=""):
     return cli("review", "e", "work", "--as", role, "--reviews", "r.json", *arguments, cwd=project, stdin=stdin)
 
 
-def test_mentor_over_self_over_judge_until_the_files_change(project):
+def test_mentor_over_judge_over_self_until_the_files_change(project):
     write_files(project, {"reply.json": reply(1)})
 
     def grade(form="json"):
@@ -90,11 +103,13 @@ def test_mentor_over_self_over_judge_until_the_files_change(project):
         )
 
     assert review(project, "self", stdin="9\nstrong\nline 2\nI am sure\nHard going\n").returncode == 0
-    assert json_lines(grade().stdout)[0]["score"] == 15
+    assert (grade().returncode, json_lines(grade().stdout)[0]["score"]) == (1, 5)
+    assert "The judge rating counts" in grade("markdown").stdout
+    assert cli("e", "work", "--reviews", "r.json", cwd=project).returncode == 0
     assert review(project, "mentor", "--rate", "depth=2", "--note", "No numbers").returncode == 0
     (verdict,) = json_lines(grade().stdout)
     assert (verdict["score"], verdict["notes"]) == (10, ["self: Hard going"])
-    assert [(r["by"], r["level"]) for r in verdict["rules"][0]["ratings"]] == [("mentor", 2), ("self", 3), ("judge", 1)]
+    assert [(r["by"], r["level"]) for r in verdict["rules"][0]["ratings"]] == [("mentor", 2), ("judge", 1), ("self", 3)]
     assert (
         "| **3** Strong<br>I am sure<br>Evidence: line 2 | **2** Fair<br>No numbers | **1** Weak"
         in grade("markdown").stdout
@@ -104,6 +119,14 @@ def test_mentor_over_self_over_judge_until_the_files_change(project):
     write_files(project, {"work/notes.md": "A cache trades memory."})
     (verdict,) = json_lines(grade().stdout)
     assert (verdict["score"], "lapsed" in verdict["notes"][0]) == (5, True)
+
+
+@pytest.mark.parametrize(("role", "status"), [("self", "error"), ("mentor", "pass")])
+def test_only_a_mentor_stands_in_for_a_judge_that_could_not_rate(project, role, status):
+    review(project, role, "--rate", "depth=3")
+    judge = htmleval.Judge(command="exit 1")
+    verdict = htmleval.load_suite(project).grade("e", project / "work", judge=judge, reviews=project / "r.json")
+    assert verdict.status == status
 
 
 def test_an_answer_is_saved_before_the_next_question(tmp_path):
@@ -173,3 +196,21 @@ def test_a_batch_does_not_keep_a_verdict_whose_rating_changed(tmp_path):
     assert [rate_and_resume(*rating).returncode for rating in given] == [3, 0, 0]
     refused = rate_and_resume("b.md", "mentor", 0)
     assert (refused.returncode, "the rating of b.md changed" in refused.stderr) == (2, True)
+
+
+def resume_after_rating(project, role, level, *options):
+    write_files(project, {"rows.jsonl": json.dumps({"eval": "e", "file": "work"}), "reply.json": reply(1)})
+    review(project, role, "--rate", f"depth={level}")
+    return cli("batch", "rows.jsonl", "--results", "out", "--reviews", "r.json", *options, cwd=project)
+
+
+def test_a_judged_batch_resumes_whatever_the_author_says_since(project):
+    given = [("self", 1), ("self", 3), ("mentor", 3)]
+    resumed = [resume_after_rating(project, *rating, "--judge-command", "cat reply.json") for rating in given]
+    assert [done.returncode for done in resumed] == [0, 0, 2]
+
+
+def test_a_judge_cannot_be_added_to_results_that_the_author_decided(project):
+    assert resume_after_rating(project, "self", 3).returncode == 0
+    refused = resume_after_rating(project, "self", 3, "--judge-command", "cat reply.json")
+    assert (refused.returncode, "which a judge outranks" in refused.stderr) == (2, True)
