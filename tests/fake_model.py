@@ -34,7 +34,7 @@ def serving(*script):
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            body = self.body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             requests.append({"key": self.headers["Authorization"], "path": self.path, "headers": self.headers, **body})
             match step := script[min(len(requests), len(script)) - 1]:
                 case float():

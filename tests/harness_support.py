@@ -41,9 +41,11 @@ def require_module(name):
 
 
 def run_offline(program, *arguments, cwd, env=None):
-    """Run a harness with no network and a home of its own, since some report their use."""
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    command = [require(shutil.which(program, path=path), program), *map(str, arguments)]
+    """Run a harness with no network and a home of its own, since some report their use. See offline.py."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"], "/usr/sbin"])
+    require(shutil.which("ip", path=path), "ip")
+    launcher = [sys.executable, Path(__file__).with_name("offline.py")]
+    command = [*launcher, require(shutil.which(program, path=path), program), *map(str, arguments)]
     return subprocess.run(
         [require(shutil.which("unshare"), "unshare"), "-n" if os.geteuid() == 0 else "-rn", *command],
         cwd=cwd,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from htmleval.artifact import Artifact
+from htmleval.artifact.reply.unended import UNENDED, has_unended_reasoning
 from htmleval.grading.eval import Eval
 from htmleval.grading.scoring import Mark, score
 from htmleval.limits import MAX_EVIDENCE
@@ -17,6 +18,8 @@ _SPARED = Outcome("pending", "not run, since another rule had already rejected t
 
 
 def grade(eval_: Eval, artifact: Artifact, settings: Settings = _DEFAULTS) -> Verdict:
+    if not settings.first_hand and has_unended_reasoning(artifact, eval_.dialects):
+        return ungraded(eval_, artifact.name, UNENDED)
     if artifact.is_folder and artifact.changed is None and eval_.asks_for_changes:
         from htmleval.grading.changes import with_changes_marked
 

@@ -30,7 +30,9 @@ def locate(suite: str | os.PathLike[str]) -> str:
     return "builtin" if suite == "builtin" else os.path.abspath(suite)
 
 
-def grade_reply(suite: htmleval.Suite, eval_id: str, reply: str, stop_reason: str | None = None) -> GradedReply:
+def grade_reply(
+    suite: htmleval.Suite, eval_id: str, reply: str, stop_reason: str | None = None, *, first_hand: bool = True
+) -> GradedReply:
     """`stop_reason` is why the model stopped, in the harness's words. Only a whole reply is graded, as in a trial."""
     if stop_reason in CUT_SHORT:
         return GradedReply(False, "the reply reached its length limit")
@@ -39,7 +41,7 @@ def grade_reply(suite: htmleval.Suite, eval_id: str, reply: str, stop_reason: st
     if stop_reason in BROKEN_OFF:
         raise htmleval.HtmlevalError(f"htmleval reached no verdict: the server broke off its reply ({stop_reason})")
     try:
-        verdict = suite.grade_text(eval_id, reply)
+        verdict = suite.grade_text(eval_id, reply, first_hand=first_hand)
     except htmleval.CandidateError as error:  # the model's fault: an oversized reply must not drop out of the count
         return GradedReply(False, str(error))
     return GradedReply(verdict.passed, htmleval.feedback(verdict), verdict)

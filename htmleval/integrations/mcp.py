@@ -57,8 +57,8 @@ def build_server(suite_path: Path, match: str | None, folder: Path) -> MCPServer
             if bool(content) == bool(path):
                 raise UsageError("Give either content or path.")
             if content:
-                return feedback(Suite(suite).grade_text(eval, content, filename or None))
-            return feedback(Suite(suite).grade(eval, _inside(folder, path)))
+                return feedback(Suite(suite).grade_text(eval, content, filename or None, first_hand=True))
+            return feedback(Suite(suite).grade(eval, _inside(folder, path), first_hand=True))
 
     return server
 

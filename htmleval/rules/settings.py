@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 class Settings(NamedTuple):
     explain: bool = False  # give evidence for the rules that hold, too
     stop_at_failure: bool = False  # open no browser once a gate has failed
+    first_hand: bool = False  # the answer is as its author wrote it, so no harness has put reasoning before it
     judge: Judge | None = None
     reviews: Reviews | None = None
     screenshots: Path | None = None

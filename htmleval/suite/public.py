@@ -52,14 +52,23 @@ class Suite:
         return Suite(redact(self._definition))
 
     def grade(
-        self, eval_id: str, path: StrPath, *, judge: Judge | None = None, reviews: StrPath | None = None
+        self,
+        eval_id: str,
+        path: StrPath,
+        *,
+        judge: Judge | None = None,
+        reviews: StrPath | None = None,
+        first_hand: bool = False,
     ) -> Verdict:
         """Grade a file or a folder. Raises UsageError for an unknown eval and CandidateError for an unreadable file.
 
         `judge` defaults to the one that HTMLEVAL_JUDGE_* names, if any. `reviews` is a review file.
+        `first_hand` says that the answer is as its author wrote it, so that a leading "Thinking: " is not promptfoo's.
         """
         eval_ = self._definition.eval(eval_id)
-        return grade(eval_, self._definition.read(eval_.shape, Path(path)), _settings(eval_, judge, reviews))
+        return grade(
+            eval_, self._definition.read(eval_.shape, Path(path)), _settings(eval_, judge, reviews, first_hand)
+        )
 
     def grade_text(
         self,
@@ -69,16 +78,18 @@ class Suite:
         *,
         judge: Judge | None = None,
         reviews: StrPath | None = None,
+        first_hand: bool = False,
     ) -> Verdict:
         """Grade a reply or a page. The ending of `filename` decides how it is read; without one the content does."""
         eval_ = self._definition.eval(eval_id)
         artifact = from_text(text, eval_.shape, filename or "<text>", filename)
-        return grade(eval_, artifact, _settings(eval_, judge, reviews))
+        return grade(eval_, artifact, _settings(eval_, judge, reviews, first_hand))
 
 
-def _settings(eval_: Eval, judge: Judge | None, reviews: StrPath | None) -> Settings:
+def _settings(eval_: Eval, judge: Judge | None, reviews: StrPath | None, first_hand: bool) -> Settings:
     if Need.JUDGE not in eval_.needs:
-        return Settings()
+        return Settings(first_hand=first_hand)
     from htmleval.judge.reviews import Reviews
 
-    return Settings(judge=judge or choose_judge(), reviews=Reviews(Path(reviews)) if reviews else None)
+    given = Reviews(Path(reviews)) if reviews else None
+    return Settings(first_hand=first_hand, judge=judge or choose_judge(), reviews=given)

@@ -80,6 +80,7 @@ def _artifact(task: Task, answer: Answer) -> Artifact:
 def _settings(task: Task, scratch: Scratch, answer: Answer) -> Settings:
     settings = task.plan.settings
     return settings._replace(
+        first_hand=True,
         judge=settings.judge and replace(settings.judge, cache=False),
         screenshots=settings.screenshots and settings.screenshots / task.folder.name,
         environment={**scratch.variables, "HTMLEVAL_WORKSPACE": str(answer.workspace)},

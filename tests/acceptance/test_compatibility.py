@@ -108,8 +108,8 @@ def test_the_python_api():
         "eval_ids": "tags?",
         "prompt": "eval_id",
         "redacted": "",
-        "grade": "eval_id path *judge? *reviews?",
-        "grade_text": "eval_id text filename? *judge? *reviews?",
+        "grade": "eval_id path *judge? *reviews? *first_hand?",
+        "grade_text": "eval_id text filename? *judge? *reviews? *first_hand?",
     }
     for error in (htmleval.CandidateError, htmleval.SuiteError, htmleval.UsageError):
         assert issubclass(error, htmleval.HtmlevalError)

@@ -18,6 +18,7 @@ class Dialect(NamedTuple):
     start: str
     end: str
     could_be_answer: bool = False  # it is ordinary text or HTML, unless it has both marks and an answer follows
+    may_stand_alone: bool = False  # with both marks, it is reasoning even if no answer follows
 
     @classmethod
     def between(cls, start: str | None, end: str) -> Dialect:
@@ -29,7 +30,14 @@ def _element(hint: str, name: str) -> Dialect:
     return Dialect(hint, rf"(?i:<{name}(?:[ \t][^<>\n]{{0,200}})?>)", rf"(?i:</{name}\s*>)")
 
 
+_PARAGRAPH = r"(?:\A|(?<=\n\n))"
+_OPAQUE = r"(?![A-Z][a-z]*\b)[A-Za-z0-9+/][\w+/=-]*+(?=\n\n|\s*\Z)"  # not a name or a blank, as under a letter
+
 DIALECTS = (
+    # promptfoo, for Anthropic's models on Bedrock and elsewhere. For reasoning with no signature, see unended.py.
+    Dialect("signature", rf"{_PARAGRAPH}<thinking>", rf"</thinking>\n\nSignature: {_OPAQUE}", True),
+    Dialect("signature", rf"{_PARAGRAPH}Thinking: ", rf"\nSignature: {_OPAQUE}", True, may_stand_alone=True),
+    Dialect("redacted", rf"{_PARAGRAPH}Redacted Thinking: (?={_OPAQUE})", _OPAQUE, True, may_stand_alone=True),
     _element("think", r"(?:\w{1,20}:|longcat_)?think(?:ing)?"),
     _element("thought", "thoughts?"),
     _element("reasoning", "reasoning"),
@@ -46,8 +54,6 @@ DIALECTS = (
     Dialect("analysis", r"\A\s*analysis(?=[A-Z][a-z']* [a-z])", "assistantfinal"),  # the same, without special tokens
     Dialect("assistantfinal", "(?!)", "assistantfinal"),
     Dialect("think", r"\AThinking\.\.\.\n", r"\n\.\.\.done thinking\.\n", True),  # Ollama's command line
-    Dialect("think", r"\AThinking: ", r"\nSignature: \S*\n", True),  # promptfoo, for Anthropic's models
-    Dialect("think", r"\AThinking: ", r"\n\n", True),  # and for others
     Dialect(
         "reasoning", r"""<details\s[^<>]{0,200}?\btype=["']?reasoning\b[^<>]*>""", "</details>", True
     ),  # Open WebUI
@@ -118,7 +124,7 @@ class _Search:
             return end.end()
         # Such an end mark is common in a draft too, which is fenced or quoted.
         end = next((mark for mark in islice(chain([end], marks), 100) if not self._is_in_a_draft(start, mark)), end)
-        return end.end() if re.compile(r"\S").search(self.text, end.end()) else None
+        return end.end() if dialect.may_stand_alone or re.compile(r"\S").search(self.text, end.end()) else None
 
     def _is_in_a_draft(self, start: int, mark: re.Match[str]) -> bool:
         return self._is_fenced(start, mark.start()) or self._line_before(mark.start()).startswith(">")

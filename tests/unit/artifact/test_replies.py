@@ -30,6 +30,8 @@ DIALECTS = [
     "analysis{thought}assistantfinal{answer}",
     '<details type="reasoning" done="true">\n<summary>Thought</summary>\n{thought}\n</details>\n{answer}',
     "Thinking: {thought}\nSignature: abc\n\n{answer}",
+    "Thinking: First.\nSignature: Eq1=\n\nRedacted Thinking: Em2=\n\nThinking: {thought}\nSignature: Eq3=\n\n{answer}",
+    "<thinking>\n{thought}\n</thinking>\n\nSignature: Eq1=\n\n{answer}",
     "Thinking...\n{thought}\n...done thinking.\n\n{answer}",
     "<think>First.</think>\n<think>{thought}</think>\n{answer}",
 ]
