@@ -3,7 +3,6 @@ import click
 from htmleval.cli.common import fetch_option, open_suite, suite_options, writer
 from htmleval.integrations.hook import read_event, respond
 from htmleval.reports.json_lines import line
-from htmleval.suite import Suite
 
 
 @click.command()
@@ -15,7 +14,5 @@ def command(eval_id: str, candidate: str, suite: str | None, match: str | None) 
     """A Stop hook that sends an agent back while its work fails. It always exits 0."""
     event = read_event()
     with writer(None) as write:
-        if response := respond(
-            Suite(open_suite(suite, match, fallback=False, redacted=True)), eval_id, candidate, event
-        ):
+        if response := respond(open_suite(suite, match, fallback=False, redacted=True), eval_id, candidate, event):
             write(line(response))

@@ -7,12 +7,14 @@ import os
 import select
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from htmleval.errors import CandidateError
+from htmleval.integrations.workplace import find_workplace
 from htmleval.reports.escaping import many_lines
 from htmleval.reports.feedback import feedback
-from htmleval.suite import Suite
+from htmleval.suite import Definition, Suite
 from htmleval.verdict import Json
 
 _MAX_BLOCKS = 3
@@ -32,10 +34,14 @@ def read_event() -> Json:
     return {}
 
 
-def respond(suite: Suite, eval_id: str, candidate: str, event: Json) -> Json | None:
-    counter = _counter(str(event.get("session_id")), eval_id, candidate)
+def respond(suite: Definition, eval_id: str, candidate: str, event: Json) -> Json | None:
+    """`candidate` is a path in the project, which is the working folder. The agent's version of it is graded."""
+    workplace = find_workplace(Path.cwd(), event.get("cwd"))
+    work = workplace.counterpart(candidate)
+    copies = [workplace.counterpart(file.absolute()) for file in suite.hidden_files]
+    counter = _counter(str(event.get("session_id")), eval_id, work)
     try:
-        verdict = suite.grade(eval_id, candidate)
+        verdict = Suite(replace(suite, copies=(*copies, *workplace.worktrees))).grade(eval_id, work, first_hand=True)
         status, reason, is_whole = verdict.status, feedback(verdict), not verdict.left_out
     except CandidateError as error:  # a missing or unreadable answer is the agent's to put right
         status, reason, is_whole = "fail", many_lines(str(error))[:2000], True
@@ -61,7 +67,7 @@ def _may_block(counter: Path, continuing: object) -> bool:
     return blocks < _MAX_BLOCKS
 
 
-def _counter(session: str, eval_id: str, candidate: str) -> Path:
+def _counter(session: str, eval_id: str, candidate: Path) -> Path:
     key = hashlib.sha256(json.dumps([session, eval_id, os.path.abspath(candidate)]).encode()).hexdigest()
     return Path(tempfile.gettempdir(), f"htmleval-hook-{key[:32]}")
 

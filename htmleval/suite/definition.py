@@ -41,6 +41,7 @@ class Definition:
     is_redacted: bool = False
     lacks_browser: bool = False  # its evals' browser rules were left out
     baseline: Baseline | None = None  # see BASELINE
+    copies: tuple[Path, ...] = ()  # of its files or of the whole project, which are no part of a folder that holds them
 
     def eval(self, eval_id: str) -> Eval:
         if eval_id not in self.evals:
@@ -99,6 +100,11 @@ class Definition:
         name = self.options.checklist
         return next(filter(os.path.exists, (self.path.parent / name, self.setup.root / name)), self.path.parent / name)
 
+    @property
+    def hidden_files(self) -> list[Path]:
+        """What is left out of a folder that holds the suite."""
+        return [*self.setup.own_files, self.checklist_path, self.path.with_name("prompts.schema.json"), *self.examples]
+
     def read(self, shape: Shape, path: Path, name: str | None = None) -> Artifact:
         """A candidate, without the suite's own files: they would satisfy its rules, and evidence would quote them."""
         real = Path(os.path.realpath(path))
@@ -106,10 +112,9 @@ class Definition:
         if self.is_redacted and str(real) in own:
             raise CandidateError(f"{path}: this file is part of the suite. Name your answer instead.")
         holds_suite = Path(own[0]).parent.is_relative_to(real)
-        if holds_suite:
-            beside = [self.checklist_path, self.path.with_name("prompts.schema.json"), *self.examples]
-            own += [found for file in beside if not real.is_relative_to(found := os.path.realpath(file))]
-        artifact = from_path(path, shape, name, own if holds_suite or self.is_redacted else ())
+        others = [*(self.hidden_files if holds_suite else ()), *self.copies]
+        left_out = [found for file in others if not real.is_relative_to(found := os.path.realpath(file))]
+        artifact = from_path(path, shape, name, [*(own if self.is_redacted else ()), *left_out])
         if holds_suite:
             artifact = replace(
                 artifact, notes=(*artifact.notes, "the suite's own files, references and fixtures were not graded")
