@@ -85,5 +85,7 @@ def test_a_bad_set_up_is_an_error(vf, tmp_path):
 
 def test_the_command_line_takes_the_options(vf, tmp_path):
     options = ["--env.taskset.suite", "prompts.json", "--env.taskset.tags", "smoke", "--env.agent.harness.id", "null"]
-    done = run_offline("vf-eval", "my-evals", *options, "--no-push", "--dry-run", cwd=tmp_path, env={"PYTHONPATH": "."})
+    options += ["--env.agent.runtime.type", "subprocess", "--client.base-url", "http://localhost:8080/v1"]
+    options += ["--client.api-key-var", "MY_API_KEY", "--model", "m", "--dry-run"]
+    done = run_offline("vf-run", "my-evals", *options, cwd=tmp_path, env={"PYTHONPATH": "."})
     assert done.returncode == 0, done.stdout + done.stderr
