@@ -40,15 +40,12 @@ def commit(folder):
 
 
 @pytest.fixture(params=["bubblewrap", "none"])
-def isolation(request, tmp_path):
+def isolation(request):
     """The name, and an environment that brings it about."""
     if request.param == "bubblewrap":
         request.getfixturevalue("bubblewrap")
         return request.param, {}
-    (tmp_path / "bin").mkdir()
-    for name in ("sleep", "yes", "setsid", "grep"):
-        (tmp_path / "bin" / name).symlink_to(shutil.which(name))
-    return request.param, {"PATH": str(tmp_path / "bin")}
+    return request.param, {"HTMLEVAL_ISOLATION": "off"}
 
 
 @pytest.mark.parametrize(
