@@ -63,6 +63,7 @@ def option(description: str = "", *, default: Any = MISSING, key: str | None = N
 @dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(option, field))
 def options[T](cls: type[T]) -> type[T]:
     """A frozen dataclass whose fields are keys of the suite."""
+    cls.__doc__ = cls.__doc__ or cls.__name__  # or `dataclass` works one out from the signature, which is slow
     return dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
 
 

@@ -7,7 +7,6 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from urllib.parse import unquote
 
 from htmleval.artifact.assets import Assets
 from htmleval.artifact.decoding import read_text
@@ -40,6 +39,8 @@ def local_path(url: str, beside: str, *kinds: str) -> str | None:
     """The file of one of those kinds that a URL in the file `beside` leads to, from the top of the site."""
     if re.match(r"\s*(?:[a-zA-Z][\w+.-]*:|//)", url):
         return None
+    from urllib.parse import unquote
+
     relative = unquote(re.split("[?#]", url.strip())[0])
     path = safe_name(posixpath.normpath(posixpath.join("/", posixpath.dirname(beside), relative)))
     return path if path and file_type(path).kind in kinds else None

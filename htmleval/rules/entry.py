@@ -4,8 +4,8 @@ import posixpath
 import re
 from collections.abc import Callable, Sequence
 
-from htmleval.apps.hosting import is_page
 from htmleval.artifact import Artifact
+from htmleval.artifact.filetypes import file_type
 from htmleval.errors import CheckError
 from htmleval.rules import Context, Outcome
 from htmleval.rules.browsing import NO_PAGE, is_an_agents_work, pages
@@ -57,7 +57,7 @@ def _without_strays(names: list[str], artifact: Artifact, prompt: str) -> list[s
 def _is_linked(name: str, others: Sequence[str], artifact: Artifact) -> bool:
     path = name.removesuffix("index.html").rstrip("/")
     link = rf"""href\s*=\s*["']?(?:[^"'\s>]*/)?{re.escape(posixpath.basename(path))}(?![\w.-])"""
-    documents = (artifact.load(other) for other in others if other != name and is_page(artifact, other))
+    documents = (artifact.load(other) for other in others if other != name and file_type(other).kind == "page")
     return any(document and re.search(link, document.content.text) for document in documents)
 
 

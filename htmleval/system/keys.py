@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import takewhile
 from operator import eq
-from urllib.parse import urlsplit
 
 JUDGE_KEYS = ("HTMLEVAL_JUDGE_API_KEY",)
 MODEL_KEYS = ("HTMLEVAL_MODEL_API_KEY",)
@@ -19,6 +18,8 @@ _PRIVATE_KEY = r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)[\w+/=\s\\]{16,}"
 
 
 def is_openai(url: str) -> bool:
+    from urllib.parse import urlsplit
+
     return urlsplit(url).hostname == "api.openai.com"
 
 
