@@ -50,7 +50,7 @@ def _clean_environment(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def _browser_only_on_request(request, monkeypatch):
-    """The built-in suite and the audit use a browser where there is one. A test that wants it takes `chromium`."""
+    """The built-in suite and the audit use a browser. A test that wants it takes `chromium`."""
     monkeypatch.delenv("HTMLEVAL_BROWSER", raising=False)
     if "chromium" not in request.fixturenames:
         monkeypatch.setenv("HTMLEVAL_BROWSER", "off")

@@ -80,7 +80,7 @@ class Recorder:
 
     def record_problem(self, problem: Problem) -> None:
         self.tally.bad_rows += 1
-        self.store.append(PROBLEMS, json.dumps(problem.to_dict()) + "\n")
+        self.store.append(PROBLEMS, json.dumps(masked(problem, masker()).to_dict()) + "\n")
 
     def _wants_source(self, entry: TallyEntry) -> bool:
         """When room is short, the first passes, failures and errors of each model on each eval."""

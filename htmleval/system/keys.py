@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import takewhile
 from operator import eq
+from pathlib import Path
 
 JUDGE_KEYS = ("HTMLEVAL_JUDGE_API_KEY",)
 MODEL_KEYS = ("HTMLEVAL_MODEL_API_KEY",)
@@ -67,6 +68,14 @@ def _can_be_a_secret(value: str) -> bool:
 def mask(text: str, secrets: Iterable[str] = ()) -> str:
     """Without the keys that are known, and without the `secrets`."""
     return masker(secrets)(text)
+
+
+def mask_file(path: Path) -> bool:
+    """In place. Gives whether it held a key."""
+    text = path.read_bytes().decode("latin-1")  # which leaves every other byte as it is
+    if (masked := mask(text)) != text:
+        path.write_bytes(masked.encode("latin-1"))
+    return masked != text
 
 
 def masker(secrets: Iterable[str] = ()) -> Callable[[str], str]:

@@ -15,7 +15,7 @@ from htmleval.results.result import DECIDED
 from htmleval.rules import Need
 from htmleval.system import globs
 from htmleval.system.copying import copy_folder
-from htmleval.system.keys import masker
+from htmleval.system.keys import mask_file
 from htmleval.system.private_files import is_private
 from htmleval.system.temporary import remove_folder
 from htmleval.trials.folder import TrialFolder
@@ -64,16 +64,13 @@ def keep_changes(
 
 def _withhold(copy: Path, names: Iterable[str]) -> list[str]:
     """Remove the private files from a copy, and mask the keys in the others. Gives those that it changed."""
-    withheld, mask = [], masker()
+    withheld = []
     for name in names:
         if is_private(name):
             (copy / name).unlink(missing_ok=True)
             withheld.append(name)
-        elif (copy / name).stat().st_size <= MAX_FILE_BYTES:
-            text = (copy / name).read_bytes().decode("latin-1")  # which leaves every other byte as it is
-            if (masked := mask(text)) != text:
-                (copy / name).write_bytes(masked.encode("latin-1"))
-                withheld.append(name)
+        elif (copy / name).stat().st_size <= MAX_FILE_BYTES and mask_file(copy / name):
+            withheld.append(name)
     return withheld
 
 
@@ -124,6 +121,8 @@ def keep_undecided(folder: TrialFolder, workspace: Path, changed: Sequence[str],
     names = list(digests_of(workspace))
     copy_folder(workspace, copy, without={str(workspace / name) for name in names if is_private(name)})
     withheld = _withhold(copy, [name for name in names if is_private(name) or (copy / name).is_file()])
+    if withheld:  # the agent may have committed them
+        remove_folder(copy / ".git")
     about = {"changed": changed, "buildFolders": baseline.build_folders, "withheld": withheld}
     folder.write(f"{_UNDECIDED}/answer.json", json.dumps(about))
 

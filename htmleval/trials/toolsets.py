@@ -12,6 +12,7 @@ from htmleval.errors import CheckError
 from htmleval.grading.eval import Eval
 from htmleval.suite import Definition
 from htmleval.suite.options import Toolset
+from htmleval.system.keys import mask_file
 from htmleval.system.process import run
 from htmleval.system.services import Service, free_port, http_status, is_listening, started, tethered
 
@@ -58,13 +59,20 @@ def services(
         for name, wanted in zip(_names(toolset), toolset.services, strict=True):
             own = {**environment, "PORT": environment[_variable(name)]}
             command = tethered(["/bin/sh", "-c", wanted.command], bubblewrap)
-            service = stack.enter_context(started(command, cwd=root, env=own, log=logs / f"service-{name}.log"))
+            log = logs / f"service-{name}.log"
+            stack.callback(_mask_log, log)
+            service = stack.enter_context(started(command, cwd=root, env=own, log=log))
             running[name] = service
             seconds = wanted.timeout or _READY_SECONDS
             if not service.becomes_ready(partial(_is_ready, wanted.ready, root, own), seconds, cancelled):
                 check_alive(name, service, "before it was ready")
                 raise CheckError(f'the service {name} was not ready within {seconds:g} s. Check its "ready"')
         yield running
+
+
+def _mask_log(log: Path) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        mask_file(log)
 
 
 def _is_ready(ready: str | None, root: Path, environment: Mapping[str, str]) -> bool:

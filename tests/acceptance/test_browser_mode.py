@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support import cli, cli_process, json_lines, write_suite
+from support import ROOT, cli, cli_process, json_lines, write_suite
 from trials import run
 
 import htmleval
@@ -90,3 +90,13 @@ def test_a_self_check_leaves_out_what_its_trial_does(tmp_path):
 def test_the_hook_tells_the_user_of_a_pass_without_the_browser(folder):
     reply = json.loads(cli_process("hook", "e", "dead.html", "--browser", "off", cwd=folder).stdout)
     assert (list(reply), "behaviour was not checked" in reply["systemMessage"]) == (["systemMessage"], True)
+
+
+def test_the_built_in_and_starter_suites_give_no_pass_without_a_browser(tmp_path):
+    cli("init", "starter", cwd=tmp_path)
+    missing = {"HTMLEVAL_CHROMIUM": "no-such-browser", "HTMLEVAL_BROWSER": ""}
+    for arguments in (
+        ["data-table", ROOT / "fixtures/data-table-does-not-sort.html", "--suite", "builtin"],
+        ["newsletter", "starter/reference/newsletter.html", "--suite", "starter"],
+    ):
+        assert cli_process(*arguments, cwd=tmp_path, env=missing).returncode == 3

@@ -159,7 +159,7 @@ def test_the_fields_of_stored_results():
     samples = "".join(path.read_text() for path in (V1 / "additions").rglob("*.json*"))
     added = (
         "leftOut packages screenshots unlisted advisory label tokens cost files regradedFrom browser unparsed "
-        "filesLeftOut deleted tooLarge installedPackages changed buildFolders"
+        "filesLeftOut deleted tooLarge installedPackages changed buildFolders isolation withheld"
     )
     assert [name for name in added.split() if f'"{name}":' not in samples] == []
 

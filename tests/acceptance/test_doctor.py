@@ -4,6 +4,7 @@ import pytest
 from support import cli, cli_process, write_suite
 
 from htmleval.cli import _SWITCHES, COMMANDS
+from htmleval.cli.installing import install
 
 
 def test_it_names_what_is_missing_and_how_to_get_it(tmp_path):
@@ -34,3 +35,19 @@ def test_every_switch_can_come_before_the_command():
     commands = [import_module(f"htmleval.cli.{module}").command for module in (*COMMANDS.values(), "prove")]
     switches = {name for c in commands for option in c.params if getattr(option, "is_flag", 0) for name in option.opts}
     assert switches - _SWITCHES == set()
+
+
+def test_install_tries_each_way_until_the_program_works(tmp_path, capfd):
+    def ways():
+        yield [["false"]]
+        yield [["touch", str(tmp_path / "program")]]
+        yield [["touch", str(tmp_path / "needless")]]
+
+    install(ways(), (tmp_path / "program").exists)
+    assert [path.name for path in tmp_path.iterdir()] == ["program"]
+    assert "running: false" in capfd.readouterr().err
+
+
+def test_install_fails_if_there_is_still_no_browser(bubblewrap):
+    done = cli_process("doctor", "--install", env={"HTMLEVAL_CHROMIUM": "no-such-browser"})
+    assert (done.returncode, "running" in done.stderr) == (3, False)

@@ -100,3 +100,12 @@ def test_not_private(name):
 @given(st.integers(0, len(KEY) - 16), st.integers(16, len(KEY)), st.text("-= \n.", max_size=5))
 def test_any_long_piece_of_a_key_is_masked_and_nothing_else(start, length, around):
     assert mask(f"a{around}.{KEY[start : start + length]}.{around}", [KEY]) == f"a{around}.[key].{around}"
+
+
+def test_a_services_log_keeps_none(tmp_path):
+    toolsets = {
+        "t": {"services": [{"command": "echo Key $ANTHROPIC_API_KEY; touch up; sleep 60", "ready": "test -e up"}]}
+    }
+    folder = write_suite(tmp_path / "suite", RULES[1], toolset="t", top={"toolsets": toolsets}).parent
+    run(folder, "echo Hello", env=ENV)
+    assert (tmp_path / "out/trials/e/1/service-1.log").read_text() == "Key [key]\n"

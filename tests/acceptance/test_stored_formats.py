@@ -11,6 +11,7 @@ import htmleval
 from htmleval.results.folder import ResultsFolder
 from htmleval.results.result import Result
 from htmleval.results.sources import CandidateSource
+from htmleval.trials.keeping import kept_changes
 
 V1 = ROOT / "tests/formats/v1"
 ADDITIONS = V1 / "additions"
@@ -76,3 +77,9 @@ def test_kept_answers_are_rated_and_regraded(tmp_path):
     assert [line["status"] for line in stored(copy / "run")] == ["pass", "pending", "pass"]
     assert cli(*shared, "--regrade", "run", "--results", "new", cwd=copy).returncode == 0
     assert [line["status"] for line in stored(copy / "new")] == ["pass", "pass"]
+
+
+def test_what_a_row_says_of_isolation_and_a_trial_of_withheld_files_is_read_back():
+    line = json.loads((ADDITIONS / "without-isolation.json").read_text())
+    assert Result.from_dict(line).to_dict() == line
+    assert kept_changes(ADDITIONS / "withheld").withheld == [".env"]
