@@ -64,11 +64,10 @@ def test_a_page_that_plays_sound_is_not_blamed_for_the_tabs_icon(graded, icon):
     assert verdict.status == "pass", verdict.rules[0].message
 
 
-def test_a_standard_includes_those_beneath_it_and_axes_version_is_recorded(graded):
+@pytest.mark.parametrize("axe", [{"standard": "wcag22aa"}, True, {"rules": {"color-contrast": False}}])
+def test_wcag_2_2_aa_is_the_default_and_includes_those_beneath_it(graded, axe):
     tiny = "<button style='all:unset;display:block;font-size:6px'>a</button>" * 2
-    verdict = graded(
-        {"axe": {"standard": "wcag22aa"}}, page(f"<img src=a.png><input aria-label=a autocomplete=x>{tiny}")
-    )
+    verdict = graded({"axe": axe}, page(f"<img src=a.png><input aria-label=a autocomplete=x>{tiny}"))
     assert {place.note.split(":")[0] for place in verdict.rules[0].evidence} == {
         "image-alt",
         "autocomplete-valid",

@@ -30,24 +30,28 @@ Switch = Annotated[
 class AxeOptions:
     """Which of axe-core's rules are run."""
 
-    standard: Standard | None = option("A WCAG version and level, with all that lie beneath it.", default=None)
-    tags: tuple[str, ...] | None = option("axe-core tags. With no standard, wcag2a and wcag2aa.", default=None)
+    standard: Standard | None = option(
+        "A WCAG version and level, with all that lie beneath it. With no tags, the default is wcag22aa.", default=None
+    )
+    tags: tuple[str, ...] | None = option("axe-core tags, which are added to the standard.", default=None)
     rules: Mapping[str, bool | Switch] = option("Single axe rules, turned on or off.", default={})
 
     @property
     def own_tags(self) -> tuple[str, ...]:
-        if self.tags is None:
-            return () if self.standard else ("wcag2a", "wcag2aa")
-        return self.tags
+        return self.tags or ()
+
+    @property
+    def wcag(self) -> Standard | None:
+        return self.standard or ("wcag22aa" if self.tags is None else None)
 
     @property
     def standard_tags(self) -> list[str]:
         """axe-core tags a rule only with the version and level that brought it in."""
-        if not self.standard:
+        if not self.wcag:
             return []
-        version = self.standard.rstrip("a")
+        version = self.wcag.rstrip("a")
         versions = _VERSIONS[: _VERSIONS.index(version) + 1]
-        levels = _LEVELS[: _LEVELS.index(self.standard.removeprefix(version)) + 1]
+        levels = _LEVELS[: _LEVELS.index(self.wcag.removeprefix(version)) + 1]
         return [version + level for version in versions for level in levels]
 
     @property
@@ -66,7 +70,7 @@ class Axe(Kind, BrowserOptions):
     @property
     def wants(self) -> str:
         chosen = self._chosen
-        asked = [chosen.standard, *chosen.own_tags, *(name for name, on in chosen.switches.items() if on)]
+        asked = [chosen.wcag, *chosen.own_tags, *(name for name, on in chosen.switches.items() if on)]
         return f"has no axe violation ({', '.join(filter(None, asked))})"
 
     @property
