@@ -19,6 +19,11 @@ _NO_PEERS = "delete globalThis.RTCPeerConnection; delete globalThis.webkitRTCPee
 # The tab's own state can be reached only from a page of the site, so the next page runs this first.
 # localStorage is cleared a second time because a write that was made on leaving can arrive late.
 _WIPE_TAB = "if (window === top) { name = ''; sessionStorage.clear(); localStorage.clear(); }"
+# The clipboard belongs to the whole browser, so a new context has it too. A copy replaces every type that it holds.
+_WIPE_CLIPBOARD = """
+addEventListener("copy", (event) => { event.preventDefault(); event.clipboardData.setData("text/plain", ""); });
+document.execCommand("copy");
+"""
 _OUTLIVE_A_PAGE = [{"type": kind} for kind in ("page", "worker", "shared_worker", "service_worker")]
 _CLOSE_SECONDS = 10
 
@@ -61,6 +66,7 @@ class Window:
             self.devtools.send("Page.addScriptToEvaluateOnNewDocument", {"source": probe_source(), "worldName": WORLD}),
             self.fetch.send("Fetch.enable"),
             self.fetch.send("Target.setDiscoverTargets", {"discover": True, "filter": _OUTLIVE_A_PAGE}),
+            self._wipe_clipboard(),
         )
         self.frame_id = (await self.devtools.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
         self.can_be_wiped = not site.has_server
@@ -108,7 +114,12 @@ class Window:
             self.devtools.send("Network.clearBrowserCookies"),
             self.devtools.send("Page.resetNavigationHistory"),
             self.page.mouse.move(-1, -1),  # or it would hover over the next page
+            self._wipe_clipboard(),
         )
+
+    async def _wipe_clipboard(self) -> None:
+        """Only while the window shows about:blank."""
+        await self.devtools.send("Runtime.evaluate", {"expression": _WIPE_CLIPBOARD, "userGesture": True})
 
     async def close(self) -> None:
         self._stop_listening()

@@ -34,7 +34,7 @@ document.title = 'ready'</script>"""
 WRITE_FOR_EVER = "setInterval(() => { new BroadcastChannel('all').postMessage('left'); caches.open('late') }, 50)"
 LOOKS_FOR_TRACES = """<button style="width:100%;height:90vh">Go</button><div style="height:3000px"></div>
 <link rel=stylesheet href=a.css><script type=module>
-const heard = [];
+const heard = [], wasUsed = navigator.userActivation.hasBeenActive;
 new BroadcastChannel('all').onmessage = ({data}) => heard.push(data);
 await new Promise((done) => setTimeout(done, 200));
 document.title = JSON.stringify({
@@ -43,7 +43,7 @@ document.title = JSON.stringify({
   databases: await indexedDB.databases(), caches: await caches.keys(), locks: (await navigator.locks.query()).held,
   files: await Array.fromAsync((await navigator.storage.getDirectory()).keys()),
   scrollY, hovered: !!document.querySelector('button:hover'), hasFocus: document.hasFocus(),
-  color: getComputedStyle(document.body).color,
+  color: getComputedStyle(document.body).color, wasUsed,
 })</script>"""
 
 
@@ -87,10 +87,40 @@ def test_nothing_carries_over_to_the_next_candidate(site_of, more, is_reused):
         "cookie": "",
         "scrollY": 0,
         "hovered": False,
+        "wasUsed": False,
         "hasFocus": True,
         "color": "rgb(0, 0, 255)",
     }
     assert (record.notes, second is first) == ([], is_reused)
+
+
+COPIES = """<!doctype html><button id=b>Copy</button><script>b.onclick = async () => {
+  const png = await new Promise((done) => document.createElement('canvas').toBlob(done));
+  await navigator.clipboard.write([new ClipboardItem({'text/plain': 'a', 'text/html': '<b>a</b>', 'image/png': png})]);
+  b.textContent = 'Copied';
+}</script>"""
+PASTES = """<p id=p></p><script>document.onpaste = ({clipboardData: data}) => {
+  p.textContent = `[${[data.getData('text/plain'), data.getData('text/html').includes('<b'), data.files.length]}]`;
+}</script>"""
+COPY = [{"click": "button"}, {"expect": "button", "hasText": "Copied"}]
+LIVE_COPY = """def copy(candidate, page):
+    page.click("button")
+    return bool(page.wait_for_selector("text=Copied"))"""
+
+
+@pytest.mark.parametrize(
+    ("rule", "more"),
+    [({"steps": COPY}, ""), ({"steps": COPY}, "<iframe></iframe>"), ({"python": "checks.py:copy"}, "")],
+    ids=["in a wiped window", "in a new window", "after a live rule"],
+)
+def test_the_clipboard_is_empty_for_the_next_candidate(graded, rule, more):
+    def pasted(what):
+        return [{"press": "Control+v"}, {"expect": "#p", "hasText": what}]
+
+    assert graded({"steps": COPY + pasted("[a,true,1]")}, COPIES + PASTES).passed
+    assert graded(rule, COPIES + more, files={"checks.py": LIVE_COPY}).passed
+    verdict = graded({"steps": pasted("[,false,0]")}, COPIES + PASTES)
+    assert verdict.passed, verdict.rules[0].message
 
 
 def test_a_reload_in_a_reused_window_keeps_the_pages_own_storage(site_of):
