@@ -1,6 +1,6 @@
 """The faults that make any page a broken one, whatever it was meant to do."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from htmleval.browser.blankness import is_blank
@@ -21,7 +21,7 @@ async def find_faults(tab: Tab) -> list[Fault]:
     overflow = await _overflow(tab)  # before scrolling, which may slide the cause into place
     if not tab.is_in_use:
         await scroll_through(tab)
-    faults = [await _blankness(tab), _uncaught_errors(tab), _missing_files(tab), overflow]
+    faults = [await _blankness(tab), _uncaught_errors(tab), _missing_files(tab), _blocked_files(tab), overflow]
     return [fault for fault in faults if fault]
 
 
@@ -37,10 +37,18 @@ def _uncaught_errors(tab: Tab) -> Fault | None:
 
 
 def _missing_files(tab: Tab) -> Fault | None:
-    urls = sorted({request.url for request in tab.record.failed_requests if _is_a_missing_file(request)})
-    if urls:
-        return Fault(f"the page does not get {_listed([url.removeprefix(tab.site.origin)[:200] for url in urls])}")
-    return None
+    urls = _failed_urls(tab, _is_a_missing_file)
+    return Fault(f"the page does not get {urls}") if urls else None
+
+
+def _blocked_files(tab: Tab) -> Fault | None:
+    urls = _failed_urls(tab, lambda request: request.is_blocked)
+    return Fault(f"the browser's integrity check blocks {urls}") if urls else None
+
+
+def _failed_urls(tab: Tab, is_meant: Callable[[FailedRequest], bool]) -> str:
+    urls = sorted({request.url for request in tab.record.failed_requests if is_meant(request)})
+    return _listed([url.removeprefix(tab.site.origin)[:200] for url in urls])
 
 
 def _is_a_missing_file(request: FailedRequest) -> bool:

@@ -12,7 +12,6 @@ from htmleval.artifact.assets import Assets
 from htmleval.artifact.filetypes import STYLE_LANGUAGES
 from htmleval.artifact.folder import file_inside
 from htmleval.browser.answers import Answer, NotFound, Request, file_content
-from htmleval.browser.integrity import integrity_for
 from htmleval.browser.remote import Remote
 from htmleval.browser.visit_record import ScriptPosition
 from htmleval.limits import MAX_FILE_BYTES
@@ -93,7 +92,7 @@ def page_site(page: Page, entry: str, files: Files, remote: Remote) -> Site:
 
     def serve(request: Request) -> Answer:
         if request.method == "GET" and _file_path(request.url) == _file_path(url):
-            return file_content("page.html", marked_up(page, remote).encode(errors="replace"))  # whatever its ending
+            return file_content("page.html", marked_up(page).encode(errors="replace"))  # whatever its ending
         return files.answer(request)
 
     def locate(position: ScriptPosition) -> Evidence | None:
@@ -118,15 +117,13 @@ def _file_path(url: str) -> str:
     return (f"{path}index.html" if path.endswith("/") else path).lstrip("/")
 
 
-def marked_up(page: Page, remote: Remote) -> str:
+def marked_up(page: Page, _remote: Remote | None = None) -> str:
     """The page with each start tag's offset in an attribute, which the probe removes before any script runs."""
     text, parts, position = page.content.text, [], 0
-    starts = {location.start_tag.start_offset: e for e in page.tree.elements() if (location := e.source_location)}
+    starts = {location.start_tag.start_offset for e in page.tree.elements() if (location := e.source_location)}
     for start in sorted(starts):
         if name := re.compile(r"<[^ \t\n\f/>]+").match(text, start):
             parts += [text[position : name.end()], f' data-htmleval-at="{start}"']
-            if integrity := integrity_for(starts[start], remote):
-                parts.append(f' integrity="{integrity}"')  # of two attributes with one name, the first counts
             position = name.end()
     parts.append(text[position:])
     for code in page.attached:

@@ -57,6 +57,7 @@ class Tab:
                 "Page.frameNavigated": self._on_navigated,
                 "Runtime.exceptionThrown": self._errors.on_thrown,
                 "Runtime.exceptionRevoked": self._errors.on_handled,
+                "Log.entryAdded": self.traffic.on_logged,
             },
         )
 

@@ -5,6 +5,7 @@ It uses the DevTools protocol's Fetch domain, because Playwright's routes do not
 
 import asyncio
 import contextlib
+import re
 from base64 import b64decode, b64encode
 from collections.abc import Callable
 from http.client import responses
@@ -20,6 +21,9 @@ from htmleval.verdict import Json
 
 _STAY = Content(b"", {}, 204)  # "no content" leaves the page where it is
 _NEVER_PAGES = ("image", "media", "font", "script", "stylesheet")
+# Only the browser's log tells that it has blocked a file for its `integrity`. A page cannot write to that log.
+_WRONG_HASH = re.compile(r"Failed to find a valid digest in the 'integrity' attribute for resource '(.+)' with ")
+_NO_CROSSORIGIN = re.compile(r"Subresource Integrity: The resource '(.+)' has an integrity attribute, but ")
 
 
 class Traffic:
@@ -32,6 +36,8 @@ class Traffic:
         self._clock = clock
         self._record = record
         self._in_flight: dict[str, tuple[Request, contextlib.ExitStack]] = {}  # by the browser's id
+        self._types: dict[str, str] = {}  # of what was asked for, by URL
+        self._equivalents: set[str] = set()  # the URLs that may not have got their host's very bytes
 
     @property
     def in_flight(self) -> list[str]:
@@ -74,6 +80,7 @@ class Traffic:
         if request.resource_type in CODE_TYPES or not self._site.owns(request.url):
             until_answered.enter_context(self._clock.paused_for_fetch())
         self._in_flight[key] = request, until_answered
+        self._types[request.url] = request.resource_type
 
     def _end(self, key: str) -> None:
         if key in self._in_flight:
@@ -101,9 +108,12 @@ class Traffic:
             case Content():
                 if answer.status >= 400:
                     self._failed(request, answer.status)
+                if answer.is_equivalent:
+                    self._equivalents.add(request.url)
                 return answer
             case StandIn():
                 self._record.note(answer.note)
+                self._equivalents.add(request.url)
                 return answer.content
             case NotFound():
                 self._failed(request, 404, answer.note)
@@ -121,11 +131,29 @@ class Traffic:
         await self._tell("Fetch.continueRequest", {"requestId": key})
         self._end(key)
 
-    def _failed(self, request: Request, status: int | None, note: str | None = None) -> None:
+    def on_logged(self, event: Json) -> None:
+        """Deal with a Log.entryAdded event."""
+        text = event["entry"]["text"]
+        if not (blocked := _WRONG_HASH.match(text) or _NO_CROSSORIGIN.match(text)):
+            return
+        url = blocked[1].partition("#")[0]
+        if blocked.re is _WRONG_HASH and url in self._equivalents:
+            self.unavailable = self.unavailable or (
+                f"the integrity hash of {url[:200]} does not fit what stands in for that file, so it is either wrong "
+                'or made for bytes that only the host has. Supply the real file with the suite\'s "remote" key'
+            )
+            return
+        cause = "its integrity hash is wrong" if blocked.re is _WRONG_HASH else "it has integrity but no crossorigin"
+        note = f"not loaded, {cause}: {url.removeprefix(self._site.origin)}"
+        self._failed(Request(url, resource_type=self._types.get(url, "other")), 200, note, is_blocked=True)
+
+    def _failed(
+        self, request: Request, status: int | None, note: str | None = None, *, is_blocked: bool = False
+    ) -> None:
         cause = f"the answer was {status}" if status else "there was no answer"
         self._record.note(note or f"not loaded, {cause}: {request.url.removeprefix(self._site.origin)}")
         failure = FailedRequest(
-            request.url, request.method, request.resource_type, status, self._site.owns(request.url)
+            request.url, request.method, request.resource_type, status, self._site.owns(request.url), is_blocked
         )
         if failure not in self._record.failed_requests and len(self._record.failed_requests) < MOST_ITEMS:
             self._record.failed_requests.append(failure)

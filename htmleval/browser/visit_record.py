@@ -39,6 +39,7 @@ class FailedRequest:
     resource_type: str
     status: int | None  # None for a network error
     is_own: bool  # the URL is one of the site's own
+    is_blocked: bool = False  # it arrived, and the browser refused it for its `integrity`
 
 
 @dataclass(frozen=True)

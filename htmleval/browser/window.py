@@ -63,6 +63,7 @@ class Window:
         await asyncio.gather(
             self.devtools.send("Page.enable"),
             self.devtools.send("Runtime.enable"),
+            self.devtools.send("Log.enable"),
             self.devtools.send("Page.addScriptToEvaluateOnNewDocument", {"source": probe_source(), "worldName": WORLD}),
             self.fetch.send("Fetch.enable"),
             self.fetch.send("Target.setDiscoverTargets", {"discover": True, "filter": _OUTLIVE_A_PAGE}),

@@ -47,12 +47,66 @@ def test_modules_share_one_react_and_one_copy_of_each_file(graded):
     check(graded, page, "hook,function,true")
 
 
-def test_a_wrong_hash_blocks_a_real_file_but_not_an_equivalent(graded):
-    wrong = f'integrity="sha384-{"A" * 64}" crossorigin'
-    page = f"""<script src="https://cdn.jsdelivr.net/npm/chart.js@4.4.0/dist/chart.umd.min.js" {wrong}></script>
-    <script src="https://unpkg.com/lodash@4.17.21/lodash.min.js" {wrong}></script>
-    <script>found.textContent = [typeof Chart, typeof _].join()</script>"""
-    check(graded, page, "function,undefined")
+WRONG = f"sha384-{'A' * 64}"
+LODASH = "https://unpkg.com/lodash@4.17.21/lodash.min.js"
+AXIOS = "https://cdnjs.cloudflare.com/ajax/libs/axios/1.6.8/axios.min.js"
+BOOTSTRAP = "https://cdn.jsdelivr.net/npm/bootstrap@5.3.3/dist/css/bootstrap.min.css"
+BOOTSTRAPS_HASH = "sha384-QWTKZyjpPEjISv5WaRU9OFeRpok6YctnYmDr5pNlyT2bRjXh0JMhjY6hW+ALEwIH"
+
+
+def tag(url, integrity=WRONG, more="crossorigin"):
+    rest = f'"{url}" integrity="{integrity}" {more}>'
+    return f"<link rel=stylesheet href={rest}" if url.endswith(".css") else f"<script src={rest}</script>"
+
+
+def made_by_script(url):
+    properties = json.dumps({"src": url, "integrity": WRONG, "crossOrigin": ""})
+    return f"<script>document.body.append(Object.assign(document.createElement('script'), {properties}))</script>"
+
+
+def in_import_map(url):
+    hashes = json.dumps({"integrity": {url: WRONG}})
+    return f"<script type=importmap>{hashes}</script><script type=module>import '{url}'</script>"
+
+
+@pytest.mark.parametrize(
+    ("markup", "status"),
+    [
+        (tag(BOOTSTRAP), "fail"),
+        (tag(LODASH + "#x"), "fail"),
+        (made_by_script(LODASH), "fail"),
+        (tag(AXIOS, more=""), "fail"),  # with no crossorigin, any bytes are blocked
+        (tag("/own.css"), "fail"),
+        (tag("https://kit.invalid/kit.css"), "fail"),
+        (tag(AXIOS), "error"),
+        (tag(AXIOS + "#x"), "error"),
+        (made_by_script(AXIOS), "error"),
+        (tag("https://cdn.jsdelivr.net/npm/chart.js@4.4.0/dist/chart.umd.min.js"), "error"),
+        (in_import_map("https://esm.sh/lodash@4.17.21"), "error"),
+        (tag("https://fonts.googleapis.com/a.css"), "error"),
+    ],
+)
+def test_a_hash_that_does_not_fit_fails_unless_the_bytes_are_in_doubt(graded, markup, status):
+    suite = {"files": {"own.css": "p{}"}, "top": {"assets": "own.css", "remote": {"https://kit.invalid/*": "own.css"}}}
+    [rule] = graded({"healthy": True}, f"<!doctype html><body>Words{markup}", **suite).rules
+    assert (rule.status, "integrity" in rule.message, '"remote"' in rule.message) == (status, True, status == "error")
+
+
+def test_the_hashes_that_libraries_publish_fit(graded):
+    published = {
+        BOOTSTRAP: BOOTSTRAPS_HASH,
+        "https://cdnjs.cloudflare.com/ajax/libs/bootstrap/5.3.3/css/bootstrap.min.css": BOOTSTRAPS_HASH,
+        "https://code.jquery.com/jquery-3.7.1.min.js": "sha256-/JqT3SQfawRcv/BIHPThkBvs0OEvtFFmqPF/lYI/Cxo=",
+        "https://unpkg.com/leaflet@1.9.4/dist/leaflet.js": "sha256-20nQCchB9co0qIjJZRGuk2/Z9VM+kNiyxNV1lvTlZBo=",
+    }
+    page = "".join(tag(*pair) for pair in published.items())
+    page += "<script>found.append($.fn.jquery, ' ', L.version, ' ', getComputedStyle(found).boxSizing)</script>"
+    assert check(graded, page, "3.7.1 1.9.4 border-box").notes == ()
+
+
+def test_a_page_left_blank_by_a_blocked_script_passes_no_rule(graded):
+    verdict = graded({"axe": True}, f"<!doctype html><html lang=en><title>T</title>{tag(LODASH)}")
+    assert (verdict.status, "shows nothing" in verdict.rules[0].message) == ("fail", True)
 
 
 def test_a_default_file_imports_from_its_own_folder_and_a_remote_file_answers_a_post(graded, tmp_path):
