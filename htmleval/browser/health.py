@@ -6,6 +6,7 @@ from typing import NamedTuple
 from htmleval.browser.blankness import is_blank
 from htmleval.browser.settling import scroll_through
 from htmleval.browser.tab import Tab
+from htmleval.browser.timers import has_timers, outlast_timers
 from htmleval.browser.visit_record import FailedRequest
 from htmleval.verdict import Evidence
 
@@ -18,11 +19,30 @@ class Fault(NamedTuple):
 
 
 async def find_faults(tab: Tab) -> list[Fault]:
+    """Amid steps no time is let pass, since later steps would see that, unless the page has yet to show anything."""
     overflow = await _overflow(tab)  # before scrolling, which may slide the cause into place
     if not tab.is_in_use:
         await scroll_through(tab)
-    faults = [await _blankness(tab), _uncaught_errors(tab), _missing_files(tab), _blocked_files(tab), overflow]
-    return [fault for fault in faults if fault]
+    blankness = await _blankness(tab)
+    if not tab.is_in_use:
+        tab.hold()
+    has_waited = (blankness or not tab.is_in_use) and await outlast_timers(tab)
+    # What timers keep changing, such as a slide show, would be caught at a different moment each time.
+    if has_waited and not tab.has_moved_on and (blankness or not await has_timers(tab)):
+        overflow = overflow or await _overflow(tab)
+        blankness = await _blankness(tab)
+    return [fault for fault in (blankness, *_recorded_faults(tab), overflow) if fault]
+
+
+async def has_late_faults(tab: Tab) -> bool:
+    """Whether the page has thrown, or lacks a file, once its timers have had their time. No step can follow this."""
+    tab.hold()
+    await outlast_timers(tab)
+    return any(_recorded_faults(tab))
+
+
+def _recorded_faults(tab: Tab) -> list[Fault | None]:
+    return [_uncaught_errors(tab), _missing_files(tab), _blocked_files(tab)]
 
 
 async def _blankness(tab: Tab) -> Fault | None:

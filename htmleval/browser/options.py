@@ -28,3 +28,8 @@ class BrowserOptions:
     def look(self) -> tuple[int, int, str, bool]:
         """Rules that agree on this see the same page."""
         return self.viewport.width, self.viewport.height, self.color_scheme, self.reduced_motion
+
+    @property
+    def judges_scripts(self) -> bool:
+        """Whether the rule fails a page for a loop that never ends, or for what its timers do a little later."""
+        return False

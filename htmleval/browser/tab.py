@@ -10,6 +10,7 @@ from typing import Any
 from playwright.async_api import Dialog, Error
 
 from htmleval.browser.clock import Clock
+from htmleval.browser.loops import LoopWatch
 from htmleval.browser.page_errors import PageErrors
 from htmleval.browser.settling import settle
 from htmleval.browser.site import Site
@@ -41,6 +42,9 @@ class Tab:
         self.never_defined: set[str] = set()  # the custom elements that were waited for in vain
         self.window = window
         self._errors = PageErrors(site, self.record)
+        self._loops = LoopWatch(window, site, clock)
+        self._is_held = False
+        self._tried_to_leave = False  # while it was held
         self._world: int | None = None
         self._is_entry = False
         self._crashed = False
@@ -69,6 +73,24 @@ class Tab:
     def begin_visit(self, timeout: float | None, screenshot_stem: Path | None) -> None:
         self.timeout, self.screenshot_stem = timeout, screenshot_stem
         self.is_in_use, self.dialog_answer, self.record.screenshots = False, False, []
+        self._is_held = False
+
+    async def watch_for_loops(self) -> None:
+        """From now on, a script of the page's own that never ends raises EndlessLoop."""
+        await self.limited(self._loops.start())
+
+    def hold(self) -> None:
+        """For the rest of the visit, the page is kept from leaving, and is not blamed for trying."""
+        self._is_held = True
+
+    @property
+    def has_moved_on(self) -> bool:
+        """Whether a visitor would no longer be on the site's page."""
+        return self._tried_to_leave or self.left_for is not None
+
+    def forget_how_it_loaded(self) -> None:
+        """The next rule then loads the page anew."""
+        self._as_loaded = None
 
     async def open(self) -> None:
         await self.limited(self.window.go_to(self.site.url))
@@ -81,7 +103,7 @@ class Tab:
         """Whether a rule would find here what it would find on loading the page itself."""
         try:
             self.check_still_here()
-            return not self.is_loading and await self._state() == self._as_loaded
+            return not (self.is_loading or self.has_moved_on) and await self._state() == self._as_loaded
         except Error, CheckError:
             return False
 
@@ -151,6 +173,8 @@ class Tab:
             raise CheckError("the page crashed its tab")
         if self.traffic.unavailable:
             raise CheckError(self.traffic.unavailable)
+        if self._loops.found:
+            raise self._loops.found
 
     def check_still_here(self) -> None:
         self.check_loaded()
@@ -159,8 +183,10 @@ class Tab:
 
     async def limited[T](self, action: Awaitable[T], seconds: float | None = None) -> T:
         try:
-            return await self.clock.within(seconds or self.seconds, action)
+            return await self.clock.within(0 if self._loops.found else seconds or self.seconds, action)
         except TimeoutError:
+            self.check_still_here()
+            await self._loops.investigate()
             self.check_still_here()
             raise CheckError(
                 f"the page did not respond within {seconds or self.seconds:g} s. "
@@ -222,6 +248,9 @@ class Tab:
         await self.traffic.handle(event, self._may_open if is_for_a_page and self._loads else None)
 
     def _may_open(self, url: str, exists: bool) -> bool:
+        if self._is_held:
+            self._tried_to_leave = True
+            return False
         # An app's server may send its page elsewhere, or reload it, before anyone has touched it.
         self._requested = exists and (self.is_in_use or self.site.has_server)
         path = url.removeprefix(self.site.origin)
@@ -238,7 +267,9 @@ class Tab:
         self._loads += 1
         self._requested, self._world, self._is_entry = False, None, self.site.is_entry(url)
         self.traffic.forget_page()
-        if not self.site.owns(url):  # about:blank and blobs make no request
+        if self._is_held:
+            self._tried_to_leave = True
+        elif not self.site.owns(url):  # about:blank and blobs make no request
             self.left_for = url
 
     def _on_crash(self, _: object) -> None:

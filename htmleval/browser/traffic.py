@@ -61,8 +61,9 @@ class Traffic:
             may_open(request.url, False)
             await self._send(key, _STAY)
         elif self._site.has_server and self._site.owns(request.url):
-            if may_open:
-                may_open(request.url, True)
+            if may_open and not may_open(request.url, True):
+                await self._send(key, _STAY)
+                return
             self._begin(key, request)
             await self._tell("Fetch.continueRequest", {"requestId": key, "interceptResponse": True})
         else:

@@ -41,7 +41,7 @@ class Visit:
             tab = loaded or await keeper.blank_tab(self.site, self.options, self.shared)
             tab.begin_visit(self.options.timeout, self.screenshot_stem)
             try:
-                result = await _do(tab, job, is_loaded=bool(loaded))
+                result = await _do(tab, job, self.options, is_loaded=bool(loaded))
             finally:
                 record.copy_from(tab.record)
         except Exception as error:
@@ -54,8 +54,10 @@ class Visit:
         return result
 
 
-async def _do[T](tab: Tab, job: Callable[[Tab], Awaitable[T]], *, is_loaded: bool) -> T:
+async def _do[T](tab: Tab, job: Callable[[Tab], Awaitable[T]], options: BrowserOptions, *, is_loaded: bool) -> T:
     try:
+        if options.judges_scripts:
+            await tab.watch_for_loops()
         if not is_loaded:
             await tab.open()
         await tab.save_screenshot("page", whole=True)

@@ -12,10 +12,23 @@ from htmleval.browser.launching import DEAD_PROXY
 from htmleval.browser.options import BrowserOptions
 from htmleval.browser.probe import probe_source
 from htmleval.browser.site import ORIGIN, Site
+from htmleval.browser.timers import tracker_source
 from htmleval.verdict import Json
 
 WORLD = "htmleval"
 _NO_PEERS = "delete globalThis.RTCPeerConnection; delete globalThis.webkitRTCPeerConnection;"
+# A loop that logs would flood our connection to the browser, and pass for a busy machine.
+_NO_FLOODS = """(() => {
+  const postTask = scheduler.postTask.bind(scheduler), { apply } = Reflect;
+  let inThisTask = 0;
+  function limited(...call) {
+    if (!inThisTask++) postTask(() => (inThisTask = 0));
+    if (inThisTask <= 500) apply(...call);
+  }
+  for (const name of ["log", "info", "warn", "error", "debug"]) {
+    console[name] = new Proxy(console[name], { apply: limited });
+  }
+})();"""
 # The tab's own state can be reached only from a page of the site, so the next page runs this first.
 # localStorage is cleared a second time because a write that was made on leaving can arrive late.
 _WIPE_TAB = "if (window === top) { name = ''; sessionStorage.clear(); localStorage.clear(); }"
@@ -54,7 +67,7 @@ class Window:
             proxy={"server": DEAD_PROXY, "bypass": own_server} if site.has_server else None,
         )
         self._to_close.append(self.context.close)
-        await self.context.add_init_script(_NO_PEERS)
+        await self.context.add_init_script(_NO_PEERS + _NO_FLOODS)
         self.page = await self.context.new_page()
         self.devtools = await self.context.new_cdp_session(self.page)
         self.fetch = await self.browser.new_browser_cdp_session()
@@ -65,6 +78,7 @@ class Window:
             self.devtools.send("Runtime.enable"),
             self.devtools.send("Log.enable"),
             self.devtools.send("Page.addScriptToEvaluateOnNewDocument", {"source": probe_source(), "worldName": WORLD}),
+            self.devtools.send("Page.addScriptToEvaluateOnNewDocument", {"source": tracker_source()}),
             self.fetch.send("Fetch.enable"),
             self.fetch.send("Target.setDiscoverTargets", {"discover": True, "filter": _OUTLIVE_A_PAGE}),
             self._wipe_clipboard(),
@@ -95,7 +109,14 @@ class Window:
 
     async def processes(self) -> list[int]:
         """The ids of the browser's processes."""
-        return [process["id"] for process in (await self.fetch.send("SystemInfo.getProcessInfo"))["processInfo"]]
+        return [process["id"] for process in await self._process_info()]
+
+    async def renderer_seconds(self) -> dict[int, float]:
+        """The processor time that each process which runs pages has used, by its id."""
+        return {each["id"]: each["cpuTime"] for each in await self._process_info() if each["type"] == "renderer"}
+
+    async def _process_info(self) -> list[Json]:
+        return list((await self.fetch.send("SystemInfo.getProcessInfo"))["processInfo"])
 
     async def go_to(self, url: str) -> None:
         """Begin to load the first page of a visit."""
@@ -114,6 +135,7 @@ class Window:
             self.devtools.send("Storage.clearDataForOrigin", {"origin": ORIGIN, "storageTypes": "all"}),
             self.devtools.send("Network.clearBrowserCookies"),
             self.devtools.send("Page.resetNavigationHistory"),
+            self.devtools.send("Debugger.disable"),
             self.page.mouse.move(-1, -1),  # or it would hover over the next page
             self._wipe_clipboard(),
         )

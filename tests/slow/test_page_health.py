@@ -5,6 +5,11 @@ import pytest
 from support import cli, write_suite
 
 import htmleval
+from htmleval.browser import loops
+from htmleval.browser.options import BrowserOptions
+from htmleval.browser.visit import Visit
+from htmleval.browser.visit_record import VisitRecord
+from htmleval.errors import CheckError
 
 pytestmark = pytest.mark.usefixtures("chromium")
 FAINT = "<section class=r><p style='color:#ccc'>Our prices</p></section>"
@@ -48,6 +53,129 @@ def test_healthy_names_every_fault_and_its_place(graded):
 def test_healthy_on_a_phone(graded, body, status):
     verdict = graded({"healthy": True, "viewport": {"width": 375}}, page(body))
     assert verdict.status == status, verdict.rules[0].message
+
+
+HEALTHY = {"healthy": True}
+SLEEP = "const sleep = (ms) => new Promise((done) => setTimeout(done, ms));"
+
+
+def scripted(script, body="<p id=p>Words</p>"):
+    return page(f"{body}\n<script>{script}</script>")
+
+
+@pytest.mark.parametrize(
+    ("script", "fault"),
+    [
+        ("setTimeout(() => boom(), 3000)", "throws"),
+        ("setTimeout('boom()', 800)", "throws"),
+        ("setTimeout(() => setTimeout(() => boom(), 500), 500)", "throws"),
+        ("let n = 0; setInterval(() => ++n > 2 && boom(), 400)", "throws"),
+        (f"{SLEEP} (async () => {{ await sleep(400); await fetch(''); await sleep(400); boom() }})()", "throws"),
+        ("setTimeout(() => fetch('gone.json'), 800)", "does not get /gone.json"),
+        ("setTimeout(() => p.style.width = '2000px', 800)", "scrolls sideways"),
+        ("setTimeout(() => p.remove(), 800)", "shows nothing"),
+    ],
+)
+def test_healthy_sees_what_a_timer_does_a_little_later(graded, script, fault):
+    [rule] = graded(HEALTHY, scripted(script)).rules
+    assert (rule.status, rule.message.startswith(f"the page {fault}")) == ("fail", True), rule.message
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "p.hidden = true; setTimeout(() => p.hidden = false, 800)",
+        "setTimeout(() => location = 'https://elsewhere.invalid/', 800); setTimeout(() => boom(), 2500)",
+        "setTimeout(() => location = 'about:blank', 800)",
+        "setTimeout(() => location.reload(), 800)",
+        "clearTimeout(setTimeout(() => boom(), 800)); setTimeout(() => boom(), 60000)",
+        "(function frame() { setTimeout(() => 0, 500); requestAnimationFrame(frame) })()",
+        "setTimeout(function (a) { 'use strict'; if (a !== 1 || this !== window) boom() }, 300, 1); debugger",
+    ],
+)
+def test_timers_that_do_no_harm_are_healthy(graded, script):
+    verdict = graded(HEALTHY, scripted(script))
+    assert verdict.passed, verdict.rules[0].message
+
+
+def test_the_next_rule_does_not_see_the_time_that_healthy_let_pass(tmp_path):
+    script = "let isLate = false; setTimeout(() => isLate = true, 2900); b.onclick = () => b.append(isLate)"
+    steps = [{"click": "#b"}, {"expect": "#b", "hasText": "false"}]
+    suite = htmleval.load_suite(write_suite(tmp_path, HEALTHY, {"steps": steps}))
+    assert suite.grade_text("e", scripted(script, "<button id=b>Late: </button>")).passed
+
+
+CLICK, IS_HEALTHY = {"click": "#b"}, {"assert": HEALTHY}
+TOAST = "p.hidden = false; setTimeout(() => p.hidden = true, 2900)"
+BUTTON = "<button id=b>Save</button><p id=p hidden>Saved</p>"
+
+
+@pytest.mark.parametrize(
+    ("steps", "on_click", "status"),
+    [
+        ([CLICK, IS_HEALTHY], "setTimeout(() => boom(), 1500)", "fail"),
+        ([CLICK, {"assert": {"all": [HEALTHY]}}, {"expect": "#b"}], "setTimeout(() => boom(), 1500)", "fail"),
+        ([{"each": "button", "steps": [CLICK, IS_HEALTHY]}], "setTimeout(() => boom(), 1500)", "fail"),
+        ([CLICK, IS_HEALTHY], "setTimeout(() => location = 'https://elsewhere.invalid/', 1500)", "pass"),
+        ([CLICK, IS_HEALTHY, {"expect": "#p", "visible": True}], TOAST, "pass"),
+        ([CLICK, {"assert": {"all": [HEALTHY, {"text": "Saved", "rendered": True}]}}], TOAST, "pass"),
+        ([IS_HEALTHY, CLICK], "setTimeout(() => boom(), 1500)", "pass"),
+    ],
+)
+def test_steps_give_timers_their_time_only_at_the_end(graded, steps, on_click, status):
+    verdict = graded({"steps": steps}, scripted(f"b.onclick = () => {{ {on_click} }}", BUTTON))
+    assert verdict.status == status, verdict.rules[0].message
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(loops, "_ENDLESS_SECONDS", 2)
+
+
+@pytest.mark.parametrize(
+    ("rule", "script"),
+    [
+        (HEALTHY, "let i = 0; while (i < 3) {}"),
+        (HEALTHY, "setTimeout(() => { for (;;) p.offsetTop }, 800)"),
+        (HEALTHY, "for (;;) console.log(1)"),
+        (HEALTHY, "(async () => { for (;;) await 0 })()"),
+        (HEALTHY, "new MutationObserver(() => p.title = 1).observe(p, {attributes: true}); p.title = 1"),
+        ({"steps": [CLICK, IS_HEALTHY]}, "b.onclick = () => { for (;;); }"),
+        ({"steps": [CLICK, IS_HEALTHY]}, "b.onclick = () => setTimeout(() => { for (;;); }, 1500)"),
+    ],
+)
+def test_a_loop_that_never_ends_fails_and_harms_no_other(graded, impatient, rule, script):
+    [result] = graded(rule | {"timeout": 2}, scripted(script, BUTTON)).rules
+    assert (result.status, result.message) == ("fail", "the page freezes: a script of its own never ends")
+    assert result.evidence[0].line == 4
+    assert graded(HEALTHY, page("Fine")).passed
+
+
+def test_a_loop_in_a_file_is_named_and_is_no_pass_under_not(graded, impatient):
+    suite = {"files": {"app.js": "\nfor (;;);"}, "top": {"assets": "app.js"}}
+    [result] = graded({"not": HEALTHY | {"timeout": 2}}, page("<script src=app.js></script>"), **suite).rules
+    assert (result.status, result.message.endswith("never ends (/app.js:2)")) == ("fail", True), result.message
+
+
+@pytest.mark.parametrize(
+    "script",
+    ["for (const end = Date.now() + 4000; Date.now() < end; );", "while (!prompt('Your name?'));"],
+    ids=["slow work that ends", "a question that we do not answer"],
+)
+def test_a_page_that_is_only_held_up_does_not_fail(graded, script):
+    assert graded(HEALTHY | {"timeout": 1}, scripted(script)).status != "fail"
+
+
+@pytest.mark.parametrize("world", ["isolated", "main"])
+def test_a_page_is_not_blamed_for_a_loop_of_ours(site_of, impatient, world):
+    async def spin(tab):
+        await tab.watch_for_loops()
+        await (
+            tab.call("for (;;);") if world == "isolated" else tab.send("Runtime.evaluate", {"expression": "for (;;);"})
+        )
+
+    with pytest.raises(CheckError, match="did not respond"):
+        Visit(site_of("<script>setInterval(() => 0)</script>"), BrowserOptions(timeout=2)).run(spin, VisitRecord())
 
 
 @pytest.mark.parametrize("icon", ["", "<link rel=icon href=gone.png>"])

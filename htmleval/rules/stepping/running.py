@@ -5,7 +5,11 @@ from dataclasses import replace
 from itertools import islice
 from typing import assert_never
 
+from htmleval.apps.failure import AppFailure
 from htmleval.artifact.html.snapshot import Sight
+from htmleval.browser.health import has_late_faults
+from htmleval.browser.loops import EndlessLoop
+from htmleval.browser.options import BrowserOptions
 from htmleval.count import as_count
 from htmleval.limits import MAX_EVIDENCE
 from htmleval.rules import Outcome, failed, passed
@@ -27,6 +31,7 @@ from htmleval.rules.stepping.language import (
     Scroll,
     Step,
     TabOrder,
+    flattened,
 )
 from htmleval.rules.stepping.session import Session, Setback, Turn, nothing_matches
 from htmleval.rules.stepping.tabbing import tab_order
@@ -40,10 +45,22 @@ class _Undecided(Exception):
 
 
 async def take_steps(session: Session, steps: Sequence[Step]) -> Outcome:
+    if not any(_judges_scripts(step) for step, _ in flattened(steps)):
+        return await _outcome(session, steps)
+    try:
+        await session.tab.watch_for_loops()
+        outcome = await _outcome(session, steps)
+        session.tab.check_loaded()  # the rule of an `assert` may have met the loop
+    except EndlessLoop as loop:
+        raise AppFailure(str(loop), loop.places) from None
+    return outcome
+
+
+async def _outcome(session: Session, steps: Sequence[Step]) -> Outcome:
     tab = session.tab
     tab.is_in_use = True
     try:
-        failure = await _first_failure(session, steps)
+        failure = await _first_failure(session, steps) or await _late_failure(session, steps)
     except _Undecided as undecided:
         return undecided.outcome
     await tab.finish_loading()
@@ -65,9 +82,30 @@ async def _first_failure(session: Session, steps: Sequence[Step]) -> tuple[int, 
         if tab.left_for is not None and not (was_here and isinstance(step, Click | Fill | Press | Each)):
             setback = Setback(f"the page navigated away, to {tab.left_for}")
         if setback:
-            shown = f"each {as_locator(step.each).description}" if isinstance(step, Each) else step
-            return number, setback._replace(cause=f"step {number} ({shown}): {setback.cause}")
+            return _failure(number, step, setback)
     return None
+
+
+async def _late_failure(session: Session, steps: Sequence[Step]) -> tuple[int, Setback] | None:
+    """Timers get their time only after the last step, so that no step sees it pass. Then health is asked again."""
+    for number, step in reversed(list(enumerate(steps, 1))):
+        for inner, _ in reversed(list(flattened([step]))):
+            if not isinstance(inner, Assert | Expect | Remember | Each):
+                return None  # what an action causes is no matter for an `assert` before it
+            if isinstance(inner, Assert) and _judges_scripts(inner):
+                setback = await _assert(session, inner) if await has_late_faults(session.tab) else None
+                return _failure(number, step, setback) if setback else None
+    return None
+
+
+def _judges_scripts(step: Step) -> bool:
+    kinds = [rule.kind for rule in step.rule.family()] if isinstance(step, Assert) else []
+    return any(isinstance(kind, BrowserOptions) and kind.judges_scripts for kind in kinds)
+
+
+def _failure(number: int, step: Step, setback: Setback) -> tuple[int, Setback]:
+    shown = f"each {as_locator(step.each).description}" if isinstance(step, Each) else step
+    return number, setback._replace(cause=f"step {number} ({shown}): {setback.cause}")
 
 
 async def _take(session: Session, step: Step) -> Setback | None:
