@@ -25,7 +25,7 @@ async def find_faults(tab: Tab) -> list[Fault]:
         await scroll_through(tab)
     blankness = await _blankness(tab)
     if not tab.is_in_use:
-        tab.hold()
+        tab.is_held = True
     has_waited = (blankness or not tab.is_in_use) and await outlast_timers(tab)
     # What timers keep changing, such as a slide show, would be caught at a different moment each time.
     if has_waited and not tab.has_moved_on and (blankness or not await has_timers(tab)):
@@ -36,7 +36,7 @@ async def find_faults(tab: Tab) -> list[Fault]:
 
 async def has_late_faults(tab: Tab) -> bool:
     """Whether the page has thrown, or lacks a file, once its timers have had their time. No step can follow this."""
-    tab.hold()
+    tab.is_held = True
     await outlast_timers(tab)
     return any(_recorded_faults(tab))
 

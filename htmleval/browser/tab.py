@@ -37,13 +37,13 @@ class Tab:
         self.screenshot_stem: Path | None = None
         self.left_for: str | None = None
         self.is_in_use = False  # by steps, which may follow a link within the site
+        self.is_held = False  # for the rest of the visit, the page is kept from leaving, and not blamed for trying
         self.dialog_answer: bool | str = False  # False dismisses, True accepts, and a text answers prompt()
         self.dialogs: list[str] = []  # the type of each that has opened
         self.never_defined: set[str] = set()  # the custom elements that were waited for in vain
         self.window = window
         self._errors = PageErrors(site, self.record)
         self._loops = LoopWatch(window, site, clock)
-        self._is_held = False
         self._tried_to_leave = False  # while it was held
         self._world: int | None = None
         self._is_entry = False
@@ -73,15 +73,11 @@ class Tab:
     def begin_visit(self, timeout: float | None, screenshot_stem: Path | None) -> None:
         self.timeout, self.screenshot_stem = timeout, screenshot_stem
         self.is_in_use, self.dialog_answer, self.record.screenshots = False, False, []
-        self._is_held = False
+        self.is_held = False
 
     async def watch_for_loops(self) -> None:
         """From now on, a script of the page's own that never ends raises EndlessLoop."""
         await self.limited(self._loops.start())
-
-    def hold(self) -> None:
-        """For the rest of the visit, the page is kept from leaving, and is not blamed for trying."""
-        self._is_held = True
 
     @property
     def has_moved_on(self) -> bool:
@@ -248,7 +244,7 @@ class Tab:
         await self.traffic.handle(event, self._may_open if is_for_a_page and self._loads else None)
 
     def _may_open(self, url: str, exists: bool) -> bool:
-        if self._is_held:
+        if self.is_held:
             self._tried_to_leave = True
             return False
         # An app's server may send its page elsewhere, or reload it, before anyone has touched it.
@@ -267,7 +263,7 @@ class Tab:
         self._loads += 1
         self._requested, self._world, self._is_entry = False, None, self.site.is_entry(url)
         self.traffic.forget_page()
-        if self._is_held:
+        if self.is_held:
             self._tried_to_leave = True
         elif not self.site.owns(url):  # about:blank and blobs make no request
             self.left_for = url

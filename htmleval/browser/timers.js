@@ -11,6 +11,7 @@
   const pending = new Map(); // by id
   let age = 0; // of the timer that is running
   let firedAt = -Infinity;
+  let isLastWait = false; // in which older timers do not run, or a slow machine would see more of them
 
   function fire(timer, repeats) {
     age = timer.age;
@@ -29,6 +30,7 @@
       const timer = { delay: Math.max(delay | 0, SHORTEST_DELAY) };
       timer.age = age + timer.delay;
       function tracked(...given) {
+        if (isLastWait && timer.age > oldestAge) return;
         fire(timer, repeats);
         apply(handler, this, given);
       }
@@ -54,9 +56,10 @@
     addEventListener(type, (event) => event.isTrusted && pending.forEach((timer) => (timer.age = timer.delay)), true);
   }
 
-  function timers() {
+  function timers(isHeld) {
     let isDue = now() - firedAt < AFTERMATH_MS;
     pending.forEach((timer) => (isDue ||= timer.age <= oldestAge));
+    isLastWait ||= isHeld && isDue;
     return isDue ? "due" : pending.size ? "later" : "none";
   }
   Object.defineProperty(window, "__htmlevalTimers", { value: timers });

@@ -1,6 +1,7 @@
 """Letting the timers that a page has set run, to see what they do."""
 
 import asyncio
+import json
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -42,8 +43,9 @@ async def has_timers(tab: Tab) -> bool:
 
 async def _timers(tab: Tab) -> str:
     """One of "due", "later" and "none"."""
+    expression = f"__htmlevalTimers({json.dumps(tab.is_held)})"
     try:
-        answer = await tab.send("Runtime.evaluate", {"expression": "__htmlevalTimers()", "silent": True})
+        answer = await tab.send("Runtime.evaluate", {"expression": expression, "silent": True})
     except Error:  # the page is being replaced
         return "due"
     return str(answer["result"].get("value", "none"))

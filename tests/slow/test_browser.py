@@ -272,7 +272,7 @@ def test_screenshots_and_a_missing_browser(tmp_path):
     assert (done.returncode, done.stderr) == (1, "")
     assert sorted(path.name.split("-")[-1] for path in (tmp_path / "shots").iterdir()) == ["1.png", "page.png"]
     done = cli_process("e", "p.html", cwd=tmp_path, env={"HTMLEVAL_CHROMIUM": "no-such-browser"})
-    assert (done.returncode, "apt install chromium" in done.stdout) == (3, True)
+    assert (done.returncode, "correct HTMLEVAL_CHROMIUM" in done.stdout) == (3, True)
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "reference").glob("*.html")), ids=lambda path: path.name)

@@ -89,6 +89,7 @@ def test_healthy_sees_what_a_timer_does_a_little_later(graded, script, fault):
         "setTimeout(() => location = 'about:blank', 800)",
         "setTimeout(() => location.reload(), 800)",
         "clearTimeout(setTimeout(() => boom(), 800)); setTimeout(() => boom(), 60000)",
+        "setTimeout(() => setTimeout(() => boom(), 20), 2990)",
         "(function frame() { setTimeout(() => 0, 500); requestAnimationFrame(frame) })()",
         "setTimeout(function (a) { 'use strict'; if (a !== 1 || this !== window) boom() }, 300, 1); debugger",
     ],
