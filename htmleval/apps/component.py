@@ -63,7 +63,7 @@ def framed(overlay: Overlay, name: str, hosted: Mapping[str, str], app: App, fil
     page.attached = [code for code in frame.attached if code.language in STYLE_LANGUAGES]  # the scripts are bundled
     path = "" if Path(name).name == "index.html" else Path(name).name
     bundled = set(hosted.values()) - {""}
-    return _running(overlay, entry, _Frame(page, marked_up(page, remote), path, bundled), app, files, remote)
+    return _running(overlay, entry, _Frame(page, marked_up(page), path, bundled), app, files, remote)
 
 
 class _Marks(View):

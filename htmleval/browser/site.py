@@ -120,7 +120,7 @@ def _file_path(url: str) -> str:
     return (f"{path}index.html" if path.endswith("/") else path).lstrip("/")
 
 
-def marked_up(page: Page, _remote: Remote | None = None) -> str:
+def marked_up(page: Page) -> str:
     """The page with each start tag's offset in an attribute, which the probe removes before any script runs."""
     text, parts, position = page.content.text, [], 0
     starts = {location.start_tag.start_offset for e in page.tree.elements() if (location := e.source_location)}

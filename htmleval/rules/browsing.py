@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from htmleval.apps.failure import AppFailure
 from htmleval.apps.options import App, AppOptions
 from htmleval.artifact import Artifact
 from htmleval.browser.options import BrowserOptions
@@ -56,6 +57,7 @@ def browse[T](
     """Open the page of that name for a rule, and give it to `job`. Raises AppFailure if the candidate does not run."""
     if context.use_open_tab:
         return cast(T, context.use_open_tab(job))
+    from htmleval.browser.loops import EndlessLoop
     from htmleval.browser.visit import SharedLoad, Visit
 
     candidate = context.candidate or artifact
@@ -75,6 +77,8 @@ def browse[T](
             stem = _screenshot_stem(name, artifact, context, kind.rule_id)
             shared = context.once((SharedLoad, name, options.look), lambda: context.cleanup.enter_context(SharedLoad()))
             return Visit(running.site, options, stem, shared).run(job_if_started, record)
+    except EndlessLoop as loop:
+        raise AppFailure(str(loop), loop.places) from None
     finally:
         _report(record, name, artifact, context, kind.rule_id)
 

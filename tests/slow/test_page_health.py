@@ -152,6 +152,10 @@ def test_a_loop_that_never_ends_fails_and_harms_no_other(graded, impatient, rule
     assert graded(HEALTHY, page("Fine")).passed
 
 
+def test_steps_that_assert_health_fail_a_page_that_freezes_as_it_loads(graded, impatient):
+    assert graded({"steps": [{"assert": HEALTHY}], "timeout": 2}, scripted("for (;;);")).status == "fail"
+
+
 def test_a_loop_in_a_file_is_named_and_is_no_pass_under_not(graded, impatient):
     suite = {"files": {"app.js": "\nfor (;;);"}, "top": {"assets": "app.js"}}
     [result] = graded({"not": HEALTHY | {"timeout": 2}}, page("<script src=app.js></script>"), **suite).rules

@@ -32,18 +32,10 @@ class Healthy(Kind, BrowserOptions):
 
     def check(self, artifact: Artifact, context: Context) -> Outcome:
         names = pages(artifact, context)
-        outcomes = [self._check_page(name, artifact, context) for name in names]
+        outcomes = [browse(name, artifact, context, self, self, _examine) for name in names]
         if len(names) > 1:
             outcomes = [outcome.reworded(f"{name}: ") for name, outcome in zip(names, outcomes, strict=True)]
         return all_of(outcomes or [NO_PAGE])
-
-    def _check_page(self, name: str, artifact: Artifact, context: Context) -> Outcome:
-        from htmleval.browser.loops import EndlessLoop
-
-        try:
-            return browse(name, artifact, context, self, self, _examine)
-        except EndlessLoop as loop:
-            return Outcome("unmatched", str(loop), loop.places)  # which `not` does not reverse
 
 
 async def _examine(tab: Tab) -> Outcome:

@@ -9,7 +9,7 @@ from htmleval.rules import Context, Kind, Need, Outcome, Rule
 from htmleval.rules.browsing import browse
 from htmleval.rules.entry import on_entry_page
 from htmleval.rules.stepping.job import take_steps_on
-from htmleval.rules.stepping.language import Assert, Step, check_steps, flattened
+from htmleval.rules.stepping.language import Assert, Step, asserts_health, check_steps, flattened
 
 
 @options
@@ -27,6 +27,10 @@ class Steps(Kind, BrowserOptions):
     @property
     def children(self) -> tuple[Rule, ...]:
         return tuple(step.rule for step, _ in flattened(self.steps) if isinstance(step, Assert))
+
+    @property
+    def judges_scripts(self) -> bool:
+        return any(asserts_health(step) for step, _ in flattened(self.steps))
 
     def validate(self) -> None:
         check_steps(self.steps)

@@ -218,3 +218,9 @@ def _check_scope(step: Step) -> None:
         raise RuleError(f'"{SCOPE}" must be the whole selector. To look inside the match, write "within": "{SCOPE}".')
     if isinstance(step, Assert) and SCOPE in json.dumps(step.rule.to_json()):
         raise RuleError(f'"assert" judges the whole page, so it cannot use "{SCOPE}". Use "expect".')
+
+
+def asserts_health(step: Step) -> bool:
+    """Whether it holds the page to account for what its scripts do, as `healthy` does."""
+    kinds = [rule.kind for rule in step.rule.family()] if isinstance(step, Assert) else []
+    return any(isinstance(kind, BrowserOptions) and kind.judges_scripts for kind in kinds)

@@ -5,11 +5,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import assert_never
 
-from htmleval.apps.failure import AppFailure
 from htmleval.artifact.html.snapshot import Sight
 from htmleval.browser.health import has_late_faults
-from htmleval.browser.loops import EndlessLoop
-from htmleval.browser.options import BrowserOptions
 from htmleval.count import as_count
 from htmleval.limits import MAX_EVIDENCE
 from htmleval.rules import Outcome, failed, passed
@@ -31,6 +28,7 @@ from htmleval.rules.stepping.language import (
     Scroll,
     Step,
     TabOrder,
+    asserts_health,
     flattened,
 )
 from htmleval.rules.stepping.session import Session, Setback, Turn, nothing_matches
@@ -45,14 +43,11 @@ class _Undecided(Exception):
 
 
 async def take_steps(session: Session, steps: Sequence[Step]) -> Outcome:
-    if not any(_judges_scripts(step) for step, _ in flattened(steps)):
+    if not any(asserts_health(step) for step, _ in flattened(steps)):
         return await _outcome(session, steps)
-    try:
-        await session.tab.watch_for_loops()
-        outcome = await _outcome(session, steps)
-        session.tab.check_loaded()  # the rule of an `assert` may have met the loop
-    except EndlessLoop as loop:
-        raise AppFailure(str(loop), loop.places) from None
+    await session.tab.watch_for_loops()
+    outcome = await _outcome(session, steps)
+    session.tab.check_loaded()  # the rule of an `assert` may have met a loop
     return outcome
 
 
@@ -92,15 +87,10 @@ async def _late_failure(session: Session, steps: Sequence[Step]) -> tuple[int, S
         for inner, _ in reversed(list(flattened([step]))):
             if not isinstance(inner, Assert | Expect | Remember | Each):
                 return None  # what an action causes is no matter for an `assert` before it
-            if isinstance(inner, Assert) and _judges_scripts(inner):
+            if isinstance(inner, Assert) and asserts_health(inner):
                 setback = await _assert(session, inner) if await has_late_faults(session.tab) else None
                 return _failure(number, step, setback) if setback else None
     return None
-
-
-def _judges_scripts(step: Step) -> bool:
-    kinds = [rule.kind for rule in step.rule.family()] if isinstance(step, Assert) else []
-    return any(isinstance(kind, BrowserOptions) and kind.judges_scripts for kind in kinds)
 
 
 def _failure(number: int, step: Step, setback: Setback) -> tuple[int, Setback]:
