@@ -16,7 +16,7 @@ _MOST_TEMPORARY_ENTRIES = 1500  # bubblewrap takes at most 9,000 arguments
 _MOST_LINKS = 40  # in one path, as for Linux
 _SYSTEM_SECRETS = tuple(map(Path, ("/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/ssh", "/etc/ssl/private")))
 _PROBE = """
-for path in "$@"; do
+while IFS= read -r path; do
   if [ -d "$path" ]; then [ -n "$(ls -A "$path" 2>/dev/null)" ] && echo "$path can be listed"
   elif [ -s "$path" ] && [ -r "$path" ]; then echo "$path can be read"; fi
 done
@@ -77,6 +77,7 @@ class Sandbox(NamedTuple):
     hidden: Sequence[Path]
     readable: Sequence[Path]  # also inside what is hidden
     writable: Sequence[Path]
+    emptied: Sequence[Path] = ()  # real folders, hidden but left writable, which is far quicker where there are many
 
     def for_agent(self, command: Sequence[str], folder: Path) -> list[str]:
         """Everything is there, read-only, but for the hidden paths, the writable ones and a private /tmp."""
@@ -104,7 +105,8 @@ class Sandbox(NamedTuple):
         # A suite that lies loose in /tmp must not bring the other trials back.
         readable = [path for path in real(self.readable) if path not in _temporary_folders()]
         mounts = mounts | dict.fromkeys(readable, "--ro-bind") | dict.fromkeys(real(self.writable), "--bind")
-        mounts |= dict.fromkeys(real(self.hidden), "hide")
+        hidden = set(real(self.hidden))
+        mounts |= dict.fromkeys([*self.emptied, *hidden], "hide")
 
         def around(path: Path) -> str:
             return next((mounts[up] for up in path.parents if up in mounts), "private")
@@ -119,7 +121,7 @@ class Sandbox(NamedTuple):
                 continue
             if how == "private" or (how == "hide" and path.is_dir()):
                 arguments += ["--tmpfs", str(path)]
-                sealed += ["--remount-ro", str(path)] if how == "hide" else []
+                sealed += ["--remount-ro", str(path)] if path in hidden else []
             else:
                 arguments += ["--ro-bind", os.devnull, str(path)] if how == "hide" else [how, str(path), str(path)]
         for link in dict.fromkeys(links):
@@ -128,7 +130,8 @@ class Sandbox(NamedTuple):
 
     def leak(self, secrets: Sequence[Path], folder: Path) -> str | None:
         """Look from inside, as the agent would. None if all is hidden."""
-        looked = run(self.for_agent(["/bin/sh", "-c", _PROBE, "probe", *map(str, secrets)], folder), timeout=60)
+        listed = b"".join(os.fsencode(path) + b"\n" for path in secrets)
+        looked = run(self.for_agent(["/bin/sh", "-c", _PROBE], folder), stdin=listed, timeout=60)
         return looked.tail(300) or (None if looked.ok else "the sandbox did not start")
 
 

@@ -5,11 +5,14 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from htmleval.results.folder import own_files
 from htmleval.system.copying import copy_folder
 from htmleval.system.sandbox import Access, Sandbox, real
 from htmleval.system.scripts import command_files
+from htmleval.system.storage import remembered_results
 from htmleval.system.toolchains import programs
 from htmleval.trials.scratch import Scratch
+from htmleval.trials.secrecy import earlier_results
 from htmleval.trials.self_check import shared_paths
 from htmleval.trials.task import Task
 
@@ -25,7 +28,9 @@ def agent_sandbox(bubblewrap: str, task: Task, scratch: Scratch, commands: Itera
     folders = [path for path in secrets.folders if path not in (*plan.allow_read, *plan.allow_write)]
     allowed = real([*readable, *writable])
     scripts = [path for path in (*secrets.scripts, *secrets.secret_files) if path not in allowed]
-    return Sandbox(bubblewrap, [*secrets.known, *scripts, *folders], readable, writable)
+    earlier = earlier_results(allowed)
+    hidden = [*secrets.known, *earlier.parts, *scripts, *folders]
+    return Sandbox(bubblewrap, hidden, readable, writable, earlier.folders)
 
 
 def command_access(task: Task, scratch: Scratch, command: str, copy: Path) -> Access:
@@ -58,4 +63,7 @@ def _hidden_from_command(task: Task, named: Sequence[Path]) -> list[Path]:
     allowed = [*parts, *task.plan.allow_write]
     hidden = [path for path in secrets.scorer if not any(map(path.is_relative_to, parts))]
     hidden += (path for path in others if not any(map(path.is_relative_to, allowed)))
-    return [*hidden, *(path for path in secrets.known if path not in secrets.scorer)]
+    # Only results in the suite's folder, or in one that the user allows, would be in sight.
+    in_sight = real([suite_folder, task.plan.suite.setup.root, *task.plan.allow_read, *task.plan.allow_write])
+    earlier = (folder for folder in remembered_results() if any(map(folder.is_relative_to, in_sight)))
+    return [*hidden, *secrets.records, *(part for folder in earlier for part in own_files(folder))]

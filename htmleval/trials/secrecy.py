@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from htmleval.suite import Definition
 from htmleval.suite.dependencies import rule_files
 from htmleval.system.sandbox import real, too_wide_to_hide
 from htmleval.system.scripts import is_script, named_by, with_imports
-from htmleval.system.storage import cache_folder, is_results_folder, remember_results, remembered_results
+from htmleval.system.storage import cache_folder, is_results_folder, remembered_results
 from htmleval.system.toolchains import is_tool_folder, python_installation
 
 
@@ -29,9 +30,21 @@ class Secrets(NamedTuple):
 
     @property
     def known(self) -> list[Path]:
-        """What no option can show to an agent. Another job may have made a results folder since this one began."""
-        earlier = real(part for folder in remembered_results() for part in own_files(folder))
-        return list(dict.fromkeys([*self.scorer, *self.records, *earlier]))
+        """What no option can show to an agent."""
+        return list(dict.fromkeys([*self.scorer, *self.records]))
+
+
+class EarlierResults(NamedTuple):
+    folders: list[Path]  # hidden whole, with any reports in them
+    parts: list[Path]  # the results in a folder that has other uses
+
+
+def earlier_results(needed: Sequence[Path]) -> EarlierResults:
+    """Ask for each trial, since another job may have made one meanwhile."""
+    shared = {up for path in real([*needed, Path.home(), Path(tempfile.gettempdir())]) for up in (path, *path.parents)}
+    known = remembered_results()
+    parts = real(part for folder in known if folder in shared for part in own_files(folder))
+    return EarlierResults([folder for folder in known if folder not in shared], parts)
 
 
 def all_rules(suite: Definition) -> list[Rule]:
@@ -44,9 +57,7 @@ def secrets_of(suite: Definition, results: Path, job_files: Sequence[Path]) -> S
     origins = real({setup.root / workspace.origin.removeprefix("file://") for workspace in workspaces})
     scorer = real([*setup.own_files, *suite.examples, *(check.path for check in suite.source_checks)])
     scripts = _less_tools([*_secret_scripts(suite, rules), *_imported_modules(suite)], suite, needed)
-    for other in (others := list(_other_results(results, origins))):
-        remember_results(other)
-    records = [*own_files(results), *others, _clones_folder()]
+    records = [*own_files(results), *_other_results(results, origins), _clones_folder()]
     records += (found for path in [*scorer, *origins] for found in _histories(path))
     records += (path.with_name("__pycache__") for path in [*setup.modules, *scripts] if path.suffix == ".py")
     folders = real([suite.path.parent, setup.root, results, cache_folder(), *origins])

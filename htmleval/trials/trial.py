@@ -7,6 +7,7 @@ from pathlib import Path
 from htmleval.artifact.baseline import Baseline
 from htmleval.errors import CandidateError, CheckError
 from htmleval.grading.grade import ungraded
+from htmleval.results.folder import RESULTS
 from htmleval.results.result import DECIDED, Result, TrialRecord
 from htmleval.results.sources import CandidateSource
 from htmleval.suite.dependencies import runs_own_code
@@ -100,7 +101,8 @@ class Trial:
         scorer = {*secrets.secret_files, *secrets.known}
         hidden = scorer.intersection(sandbox.hidden)
         copies = (name for name, its_digest in baseline.digests.items() if its_digest == digest)
-        leak = sandbox.leak(sorted(hidden), Path("/")) or next(
+        results = [folder / RESULTS for folder in sandbox.emptied]
+        leak = sandbox.leak([*hidden, *results], Path("/")) or next(
             (f'the workspace has a copy of the suite, {name}. List it under "remove"' for name in copies), None
         )
         is_hidden = leak is None and hidden == scorer

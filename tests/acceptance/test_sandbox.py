@@ -149,6 +149,7 @@ def test_an_agent_cannot_read_earlier_results_wherever_they_lie(bubblewrap, tmp_
     rows = json.dumps({"eval": "e", "output": "Hello"}) + "\n"
     folder = write_suite(tmp_path / "suite", {"text": "Hello"}, files={"rows.jsonl": rows}).parent
     cli(*job, "--jobs", "1", "--results", tmp_path / "far/away/first", cwd=folder)
+    cli("report", tmp_path / "far/away/first", "--format", "html", "--output", tmp_path / "far/away/first/report.html")
     (result,) = run(folder, f"grep -rho Hello {tmp_path}/far; echo Hi")[1]
     assert (result["status"], result["scorerHidden"]) == ("fail", {"before": True, "after": True})
 
@@ -168,3 +169,11 @@ def test_a_workspace_with_a_copy_of_the_suite_does_not_hide_the_scorer(bubblewra
     write_files(path.parent, {"start/backup.json": path.read_bytes()})
     (result,) = run(path.parent, "echo Hello > a.txt")[1]
     assert (result["status"], result["scorerHidden"]) == ("error", {"before": False})
+
+
+def test_results_in_a_folder_that_the_agent_is_allowed_stay_hidden(bubblewrap, tmp_path):
+    folder = write_suite(tmp_path / "suite", {"text": "Hello"}).parent
+    shared = write_files(tmp_path / "far/shared", {"notes.txt": "Notes"})
+    run(folder, "echo Hello", results=shared)
+    (result,) = run(folder, f"grep -rhoE 'Hello|Notes' {shared}; true", "--allow-read", shared)[1]
+    assert (tmp_path / "out" / result["transcript"]).read_text() == "Notes\n"
