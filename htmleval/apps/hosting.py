@@ -32,7 +32,7 @@ def hosted_modules(artifact: Artifact, name: str, page: Page) -> dict[str, str]:
     if not any(ending(file) in ("jsx", "tsx", "ts", "js") for file in artifact.files):
         return {}
     scripts = [attributes(script) for script in page.tree.select("script")]
-    if not scripts:  # as in Create React App, whose build adds the tag
+    if not scripts and name.endswith("public/index.html"):  # as in Create React App, whose build adds the tag
         main = main_component(artifact.narrowed(artifact.files))
         return {main.name: ""} if main and main.mounts_itself else {}
     hosted, folder = {}, posixpath.dirname(name)

@@ -42,12 +42,6 @@ def lend_packages(original: Path, target: Path, copies: Mapping[Path, Path], *, 
     return ["--ro-bind", str(original), str(stand_in)] if can_mount else []
 
 
-def linked_packages(node_modules: Path) -> list[Path]:
-    """Where the packages that are only links, such as a workspace's, really lie."""
-    places = (Path(os.path.realpath(entry)) for entry in _entries(node_modules) if entry.is_symlink())
-    return [place for place in places if not place.is_relative_to(node_modules.resolve())]
-
-
 def _entries(node_modules: Path) -> Iterator[Path]:
     """Each package and each program."""
     for entry in node_modules.iterdir():

@@ -10,13 +10,14 @@ from pathlib import Path
 from htmleval.apps.failure import AppFailure
 from htmleval.apps.options import App
 from htmleval.apps.overlay import Overlay
-from htmleval.apps.packages import folders_to_lend, lend_packages, linked_packages
+from htmleval.apps.packages import folders_to_lend, lend_packages
 from htmleval.apps.running import Running, with_routes
 from htmleval.artifact import Page
 from htmleval.artifact.source import Source
 from htmleval.browser.remote import Remote
 from htmleval.browser.site import ORIGIN, SERVER_HOST, Files, Site
 from htmleval.errors import CheckError
+from htmleval.npm.tree import linked_packages
 from htmleval.system import process, services
 from htmleval.system.keys import mask
 from htmleval.system.posix import require_posix

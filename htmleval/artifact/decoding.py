@@ -68,7 +68,8 @@ def encoding_of(data: bytes, name: str = "") -> str:
     from bs4.dammit import UnicodeDammit
 
     # Latin-1 fits all bytes, so the result never depends on which statistical detector is installed.
-    found = UnicodeDammit(data, user_encodings=["utf-8", *_declared(data, name), "windows-1252", "latin-1"])
+    # The line end is for empty text, which the library takes for a failure and logs.
+    found = UnicodeDammit(data + b"\n", user_encodings=["utf-8", *_declared(data, name), "windows-1252", "latin-1"])
     return found.detector.sniffed_encoding or str(found.original_encoding)
 
 

@@ -34,3 +34,10 @@ def with_dependencies(package: Package) -> dict[Package, dict[str, Package]]:
         tree[member] = {found.name: found for found in nearest if found}
         waiting += tree[member].values()
     return tree
+
+
+def linked_packages(node_modules: Path) -> list[Path]:
+    """Where those that are only links, such as a workspace's, really lie, with the node_modules that they see there."""
+    links = (entry for glob in ("*", "@*/*") for entry in node_modules.glob(glob) if entry.is_symlink())
+    outside = [place for link in links if not (place := link.resolve()).is_relative_to(node_modules.resolve())]
+    return [path for place in outside for path in (place, *node_modules_above(place))]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from htmleval.errors import CheckError
-from htmleval.npm.tree import node_modules_above
+from htmleval.npm.tree import linked_packages, node_modules_above
 from htmleval.rules.context import Context, Setup
 from htmleval.system.isolation import HOW_TO_DO_WITHOUT, Isolation, chosen_isolation
 from htmleval.system.private_files import is_private, private_files_in
@@ -51,7 +51,9 @@ def _own_variables(setup: Setup, context: Context, copy: Path, access: Access) -
 def _sandbox(program: str, setup: Setup, isolation: Isolation, line: str, access: Access) -> Sandbox:
     folders = [setup.path.parent, setup.root]
     named = [path for path in command_files(line, setup.path.parent) if not is_private(str(path))]
-    wanted = [*folders, *node_modules_above(setup.root), *setup.served, *named, *programs(line), *_spelled_out(line)]
+    installed = {modules for folder in folders for modules in node_modules_above(folder)}
+    packages = [path for modules in installed for path in (modules, *linked_packages(modules))]
+    wanted = [*folders, *packages, *setup.served, *named, *programs(line), *_spelled_out(line)]
     allowed = real([*isolation.allow_read, *isolation.allow_write])
     # A suite often lies in its user's project, with that project's secrets.
     secrets = real(path for folder in folders for path in (*private_files_in(folder), folder / ".git/config"))

@@ -177,3 +177,11 @@ def test_results_in_a_folder_that_the_agent_is_allowed_stay_hidden(bubblewrap, t
     run(folder, "echo Hello", results=shared)
     (result,) = run(folder, f"grep -rhoE 'Hello|Notes' {shared}; true", "--allow-read", shared)[1]
     assert (tmp_path / "out" / result["transcript"]).read_text() == "Notes\n"
+
+
+def test_a_package_that_the_suite_links_to_is_there(home, node):
+    write_files(home, {"kit/index.js": "exports.word = 'Hi'", "project/answer/a.txt": "a"})
+    script = {"check.cjs": "console.log(require('kit').word)", "node_modules/.keep": ""}
+    write_suite(home / "project", {"command": 'node "$HTMLEVAL_SUITE_DIR/check.cjs"'}, files=script)
+    (home / "project/node_modules/kit").symlink_to(home / "kit")
+    assert output_of(home / "project") == "Hi"

@@ -43,13 +43,18 @@ def places(result):
         'import ReactDOM from "react-dom";\nReactDOM.render(<h1>Hi</h1>, document.getElementById("app"));',
         'import { createRoot } from "react-dom/client";\nconst App = () => <h1>Hi</h1>;\n'
         'addEventListener("DOMContentLoaded", () => createRoot(document.body).render(<App />));',
-        f'"use client";\nimport {{ FC }} from "react";\nimport "./App.css";\nawait 0;\nconst a: FC = null;\n{APP}',
+        f'"use client";\nimport {{ FC }} from "react";\nawait 0;\nconst a: FC = null;\n{APP}',
     ],
 )
 def test_it_is_mounted_once_however_it_is_written(grade, code):
     verdict = grade(code, HEADING | {"count": 1})
     assert verdict.status == "pass", verdict
     assert any(name.startswith("react-dom@") for name in verdict.packages)
+
+
+def test_a_stylesheet_that_is_imported_and_missing_stops_the_build(grade):
+    (result,) = grade(f'import "./App.css";\n{APP}', HEADING).rules
+    assert (result.status, "App.css" in result.message) == ("fail", True)
 
 
 def test_a_reply_with_libraries_and_tailwind_is_judged_at_its_own_lines(grade):
@@ -96,14 +101,15 @@ def test_the_files_of_a_folder_find_each_other(grade):
 
 
 @pytest.mark.parametrize(
-    ("script", "notes"),
+    ("name", "script", "lines"),
     [
-        ('<script type="module" src="/src/main.jsx"></script>', ()),
-        ("", ("the page does not load src/main.jsx, which was taken to be inside it",)),
+        ("index.html", '<script type="module" src="/src/main.jsx"></script>', [3, 8]),
+        ("public/index.html", "", [3, 8]),
+        ("index.html", "", [3]),
     ],
 )
-def test_a_page_that_frames_a_bundled_app_gets_it(grade, script, notes):
-    reply = f"""**index.html**
+def test_a_page_that_frames_a_bundled_app_gets_it(grade, name, script, lines):
+    reply = f"""**{name}**
 ```html
 <!doctype html><html lang="en"><title>T</title><body><h2>Own</h2><div id="here"></div>{script}</body></html>
 ```
@@ -114,8 +120,7 @@ createRoot(document.getElementById("here")).render(<h1>Hi</h1>);
 ```
 """
     verdict = grade(reply, {"selector": "h2, #here > h1", "count": 0, "rendered": True})
-    assert [line for _, line, _ in places(verdict.rules[0])] == [3, 8], verdict
-    assert verdict.notes == notes
+    assert [line for _, line, _ in places(verdict.rules[0])] == lines, verdict
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,8 @@ def test_a_vite_project(tmp_path, monkeypatch, node_modules, how):
     assert not running(str(tmp_path))
 
 
-def test_a_server_is_started_once_and_is_all_that_the_page_reaches(tmp_path):
+def test_a_server_is_started_once_and_is_all_that_the_page_reaches(tmp_path, monkeypatch):
+    monkeypatch.setenv("HTMLEVAL_ALLOW_WRITE", str(tmp_path / "suite"))
     start = f'echo >> "$HTMLEVAL_SUITE_DIR/starts"; {PYTHON} -m http.server -b 127.0.0.1 $PORT -d {tmp_path}/answer'
     rules = (HEADING, {"steps": [{"expect": "h1"}]})
     suite = htmleval.load_suite(write_suite(tmp_path / "suite", *rules, app={"start": start}))
@@ -85,7 +86,8 @@ def test_a_server_is_started_once_and_is_all_that_the_page_reaches(tmp_path):
 @pytest.mark.parametrize("has_bubblewrap", [True, False])
 def test_a_build_cannot_alter_the_suites_packages(tmp_path, monkeypatch, has_bubblewrap):
     if not has_bubblewrap:
-        monkeypatch.setattr(project, "_bubblewrap", lambda: None)
+        monkeypatch.setattr(project, "find_bubblewrap", lambda: (None, ""))
+        monkeypatch.setenv("HTMLEVAL_ISOLATION", "off")
     build = "echo bad > node_modules/kit/word; mkdir out node_modules/.cache; "
     build += "cat page.html node_modules/@a/b/end > out/index.html"
     files = {"site/node_modules/kit/word": "good", "site/node_modules/@a/b/end": "Hi</h1>"}
