@@ -30,8 +30,12 @@ _MAPPED = r':\s*+"([^"]{1,200})"'
 def linked_by_tags(name: str, page: Page, kind: str) -> Iterator[str]:
     """`name` is the page's own, and `kind` is "style" or "script"."""
     selector, attribute = _TAGS[kind]
-    for element in page.tree.select(selector):
-        if path := local_path(element.attr(attribute) or "", name, kind):
+    beside = name
+    for element in page.tree.select(f"base[href], {selector}"):
+        if element.tag == "base":
+            folder = re.sub(r"[^/]*$", "", element.attr("href") or "")
+            beside = local_path(f"{folder}index.html", name, "page") or name
+        elif path := local_path(element.attr(attribute) or "", beside, kind):
             yield path
 
 

@@ -128,8 +128,14 @@ class Source(View):
         self.text = raw.replace("\r\n", "\n").replace("\r", "\n") if "\r" in raw else raw
 
     @cached_property
-    def is_private(self) -> bool:
-        return is_private(self.name)
+    def _private_spans(self) -> list[Span]:
+        from htmleval.artifact.reply.private import private_spans
+
+        return [(0, len(self.text) + 1)] if is_private(self.name) else private_spans(self)
+
+    def is_private_at(self, offset: int) -> bool:
+        """Whether it lies in a private file: this whole one, or one in a reply."""
+        return any(start <= offset < end for start, end in self._private_spans)
 
     @cached_property
     def untouched(self) -> View:
@@ -144,7 +150,7 @@ class Source(View):
         starts = self.line_starts
         line = bisect_right(starts, offset)
         line_start, line_end = starts[line - 1], starts[line] - 1 if line < len(starts) else len(text)
-        if self.is_private:
+        if self.is_private_at(offset):
             return Evidence(self.name, line, offset - line_start + 1, NOT_SHOWN, note)
         start = line_start if line_end - line_start <= _EXCERPT_LENGTH else max(line_start, offset - 30)
         end = min(line_end, start + _EXCERPT_LENGTH)

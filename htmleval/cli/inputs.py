@@ -2,10 +2,12 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from htmleval.artifact import Shape, from_path
+from htmleval.artifact.decoding import read_text
 from htmleval.errors import CandidateError
 
 
@@ -20,12 +22,18 @@ def holds(path: str | Path, file: Path) -> bool:
 
 
 def candidate_files(candidates: Iterable[str | Path], output: Path | None) -> Iterator[str | Path]:
-    """With `output` itself, if it lies beside a lone file that may load it: a script, a picture or some data."""
+    """With `output` itself, if a lone file may load it: as a script, a picture or some data."""
     for candidate in candidates:
         yield "/dev/stdin" if candidate == "-" else candidate
-        if output and os.path.isfile(candidate) and holds(Path(candidate).parent, output):
+        if output and os.path.isfile(candidate):
             with contextlib.suppress(CandidateError):
-                artifact = from_path(Path(candidate), Shape(wants_page=True))
-                documents = filter(None, map(artifact.load, artifact.files))
-                if any(output.resolve().name in document.source.text for document in documents):
+                if any(output.resolve().name in text for text in _texts(Path(candidate), output)):
                     yield output
+
+
+def _texts(page: Path, output: Path) -> list[str]:
+    """Its own, and those of the files that it loads, where they could reach the output."""
+    if not holds(page.parent, output):
+        return re.findall(r"""\.\./[^\s"'()]*""", read_text(page))
+    artifact = from_path(page, Shape(wants_page=True))
+    return [document.source.text for name in artifact.files if (document := artifact.load(name))]

@@ -1,7 +1,9 @@
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
+from htmleval.artifact.folder import file_digest
 from htmleval.cli import complain
 from htmleval.cli.common import output_options, suite_options, writer
 from htmleval.cli.jobs import gate_option, is_below
@@ -10,7 +12,7 @@ from htmleval.reports import summary
 from htmleval.results.combined import Combined
 from htmleval.results.comparison import compare
 from htmleval.results.findings import findings_of
-from htmleval.results.folder import own_files
+from htmleval.results.folder import ResultsFolder, own_files
 
 
 @click.command()
@@ -49,6 +51,8 @@ def command(
     tally = findings.tally
     tally.caveats += results.caveats()
     inputs = [file for folder in (*folders, baseline) if folder for file in own_files(folder)]
+    if output and output.is_file() and _was_graded(output, [*results.folders, *(before.folders if before else ())]):
+        inputs.append(output)
     with writer(output, inputs) as write:
         if format_name == "html":
             from htmleval.reports.html import results_page
@@ -67,3 +71,13 @@ def command(
     # A gate must not open on results that are incomplete.
     is_gate = fail_on_regression or fail_on_drop or min_pass_rate is not None
     return 3 if is_gate and (tally.total.errors or tally.caveats or (comparison and comparison.lost)) else 0
+
+
+def _was_graded(file: Path, folders: Sequence[ResultsFolder]) -> bool:
+    """Whether it is a batch's input, or a file of one of its candidates. Results hold only the ends of their paths."""
+    place, digest = file.resolve(), file_digest(file)
+    batches = [folder for folder in folders if folder.manifest.kind == "batch"]
+    named = (Path(row.verdict.candidate) for batch in batches for row in batch.results() if row.sha256)
+    ends = (tuple(part for part in path.parts if part != "..") for path in named)
+    is_a_candidates = any(up.parts[-len(end) :] == end for end in ends for up in (place, *place.parents))
+    return is_a_candidates or any(batch.manifest.job.get("input") == digest for batch in batches)

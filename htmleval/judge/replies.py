@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from htmleval.artifact import Document
 from htmleval.artifact.folding import fold
+from htmleval.artifact.reply.private import without_private_values
 from htmleval.artifact.reply.reasoning import Dialect
 from htmleval.artifact.reply.reply import Reply
 from htmleval.artifact.source import Source
@@ -57,9 +58,9 @@ def read_reply(
 
 def text_of(document: Document) -> str:
     """As the judge gets it. It may be asked whether there is a .env, but not what is in it."""
-    if document.source.is_private:
+    if document.source.is_private_at(document.content.source_offset(0)):
         return NOT_SHOWN
-    return mask("\n".join(view.text for view in document.contents))
+    return mask(without_private_values("\n".join(view.text for view in document.contents)))
 
 
 def _sole_object(reply: str, documents: Sequence[Document], dialects: Sequence[Dialect]) -> Any:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from htmleval.artifact import Artifact, Code, Document, Page
 from htmleval.artifact.filetypes import STYLE_LANGUAGES
+from htmleval.artifact.reply.private import without_private_values
 from htmleval.artifact.source import Source
 from htmleval.results.parsing import checked
 from htmleval.system.private_files import is_private
@@ -30,7 +31,8 @@ class CandidateSource:
 
     def masked(self, mask: Callable[[str], str]) -> CandidateSource:
         """Without keys, and without private files."""
-        files = tuple(replace(file, text=mask(file.text)) for file in self.files if not is_private(file.name))
+        shown = (file for file in self.files if not is_private(file.name))
+        files = tuple(replace(file, text=mask(without_private_values(file.text))) for file in shown)
         left_out = self.files_left_out + len(self.files) - len(files)
         return CandidateSource(files, self.page and mask(self.page), self.is_unparsed and bool(files), left_out)
 

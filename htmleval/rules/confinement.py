@@ -12,7 +12,7 @@ from htmleval.system.isolation import HOW_TO_DO_WITHOUT, Isolation, chosen_isola
 from htmleval.system.private_files import is_private, private_files_in
 from htmleval.system.sandbox import Access, Launch, Sandbox, find_bubblewrap, real, too_wide_to_hide
 from htmleval.system.scripts import SUITE_VARIABLE, command_files
-from htmleval.system.toolchains import basic_environment, programs
+from htmleval.system.toolchains import basic_environment, is_part_of_the_system, programs
 
 _ABSOLUTE_PATH = r"""(?<![^\s"'=<])/[^\s"';|&<>()*$]+"""
 _NEVER_BY_NAME = (Path("/proc"), Path("/dev"), Path("/run"))
@@ -28,7 +28,13 @@ def confined(setup: Setup, context: Context, line: str, copy: Path, access: Acce
     words = ["/bin/sh", "-c", line]
     program, cause = (None, "") if isolation.is_off else find_bubblewrap()
     if program:
-        return Launch(_sandbox(program, setup, isolation, line, access).for_answer(words, copy), environment)
+        sandbox = _sandbox(program, setup, isolation, line, access)
+        # A trial's answer must stay unknown, and the copy must not cover what it lacks.
+        original = None if settings.access else access.original
+        covered = real([setup.path, *isolation.allow_read, *isolation.allow_write])
+        if original and (too_wide_to_hide(original) or any(path.is_relative_to(original) for path in covered)):
+            original = None
+        return Launch(sandbox.for_answer(words, copy, original), environment)
     if not (isolation.is_off or settings.is_trusted):
         raise CheckError(f"the answer's code needs a sandbox, and {cause}. {HOW_TO_DO_WITHOUT}")
     context.ran_unconfined = True
@@ -56,7 +62,10 @@ def _sandbox(program: str, setup: Setup, isolation: Isolation, line: str, access
     wanted = [*folders, *packages, *setup.served, *named, *programs(line), *_spelled_out(line)]
     allowed = real([*isolation.allow_read, *isolation.allow_write])
     # A suite often lies in its user's project, with that project's secrets.
-    secrets = real(path for folder in folders for path in (*private_files_in(folder), folder / ".git/config"))
+    secrets = [path for folder in _narrow(folders) for path in (*private_files_in(folder, 3), folder / ".git/config")]
+    on_path = (Path(folder) for folder in os.get_exec_path() if os.path.isabs(folder))
+    own_tools = [folder for folder in on_path if not is_part_of_the_system(folder)]
+    secrets = real([*secrets, *(path for folder in own_tools for path in private_files_in(folder))])
     return Sandbox(
         program,
         hidden=[*access.hidden, *(path for path in secrets if not any(map(path.is_relative_to, allowed)))],

@@ -38,11 +38,17 @@ def entry_pages(artifact: Artifact, context: Context) -> list[str]:
     asked = [name for name in names if _mentions(context.prompt, name)]
     if home or asked:
         return home if home and home[0] in asked else [*home, *asked]
+    # An index stands for all in its folder, and a page for those that it leads to and that do not lead back.
     indexes = [name for name in names if posixpath.basename(name) in _INDEXES]
-    depth = min((name.count("/") for name in indexes), default=None)
-    others = [name for name in names if name not in indexes and (depth is None or name.count("/") < depth)]
-    unlinked = [name for name in others if not _is_linked(name, names, artifact)]
-    return [*(name for name in indexes if name.count("/") == depth), *unlinked] or names
+    tops = [name for name in names if not any(_is_below(name, index) for index in indexes)]
+    links = {name: {other for other in tops if _is_linked(other, [name], artifact)} for name in tops}
+    ends = {other for name in tops for other in links[name] if name not in links[other]}
+    return [name for name in tops if name not in ends] or tops
+
+
+def _is_below(name: str, index: str) -> bool:
+    is_its_twin = posixpath.dirname(name) == posixpath.dirname(index) and posixpath.basename(name) in _INDEXES
+    return not is_its_twin and name.startswith(posixpath.dirname(index) + "/")
 
 
 def _without_strays(names: list[str], artifact: Artifact, prompt: str) -> list[str]:

@@ -14,7 +14,7 @@ _ALL_KEYS = (*JUDGE_KEYS, *MODEL_KEYS, "OPENAI_API_KEY")
 _SHORTEST_KEY = 6  # local servers take placeholders such as "x", which must not be blanked out of all text
 _SHORTEST_SECRET = 12  # for a value that may not be a key at all
 _BLOCK, _PIECE = 8, 16
-_MASK = "[key]"
+MASK = "[key]"
 _PRIVATE_KEY = r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)[\w+/=\s\\]{16,}"
 
 
@@ -84,8 +84,8 @@ def masker(secrets: Iterable[str] = ()) -> Callable[[str], str]:
 
     def masked(text: str) -> str:
         for key in keys:
-            text = _without_pieces(text.replace(key, _MASK), key)
-        return re.sub(_PRIVATE_KEY, rf"\1{_MASK}", text) if "PRIVATE KEY" in text else text
+            text = _without_pieces(text.replace(key, MASK), key)
+        return re.sub(_PRIVATE_KEY, rf"\1{MASK}", text) if "PRIVATE KEY" in text else text
 
     return masked
 
@@ -97,5 +97,5 @@ def _without_pieces(text: str, key: str) -> str:
     for start in range(len(key) - _PIECE + 1):
         while (found := text.find(key[start : start + _PIECE])) >= 0:
             length = sum(1 for _ in takewhile(bool, map(eq, key[start:], text[found : found + len(key)], strict=False)))
-            text = text[:found] + _MASK + text[found + length :]
+            text = text[:found] + MASK + text[found + length :]
     return text

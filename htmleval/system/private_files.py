@@ -24,12 +24,18 @@ def is_private(name: str) -> bool:
     return re.search(_PRIVATE, name.replace(os.sep, "/")) is not None
 
 
-def private_files_in(folder: Path) -> list[Path]:
-    """Those at its top. A virtual environment may be called .env too."""
+def private_files_in(folder: Path, depth: int = 0) -> list[Path]:
+    """Those at its top and, to that depth, the hidden ones below. Further down, a key is likely to be a test's own."""
+    found: list[Path] = []
     with contextlib.suppress(OSError):
-        found = [path for path in folder.iterdir() if is_private(path.name)]
-        return [path for path in found if not os.path.exists(path / "pyvenv.cfg")]
-    return []
+        for path in folder.iterdir():
+            if path.name in (".git", "node_modules") or (path.info.is_dir() and os.path.exists(path / "pyvenv.cfg")):
+                continue
+            if is_private(path.name):
+                found.append(path)
+            elif depth and path.info.is_dir(follow_symlinks=False):
+                found += (below for below in private_files_in(path, depth - 1) if below.name.startswith("."))
+    return found
 
 
 def secrets_in(folder: Path, names: Iterable[str]) -> Iterator[str]:

@@ -52,6 +52,7 @@ class Access(NamedTuple):
     writable: Sequence[Path] = ()
     hidden: Sequence[Path] = ()
     variables: Mapping[str, str] = {}
+    original: Path | None = None  # the folder that it runs in a copy of
 
     def plus(self, other: Access) -> Access:
         return Access(
@@ -59,6 +60,7 @@ class Access(NamedTuple):
             [*self.writable, *other.writable],
             [*self.hidden, *other.hidden],
             {**self.variables, **other.variables},
+            self.original,
         )
 
 
@@ -90,17 +92,25 @@ class Sandbox(NamedTuple):
             mounts |= dict.fromkeys(others[:_MOST_TEMPORARY_ENTRIES], "--ro-bind-try") | {temporary: "private"}
         return self._wrap(mounts, command, folder)
 
-    def for_answer(self, command: Sequence[str], folder: Path) -> list[str]:
-        """Only the system, the toolchains and the paths given are there. The home folder and /tmp start empty."""
+    def for_answer(self, command: Sequence[str], folder: Path, also_at: Path | None = None) -> list[str]:
+        """Only the system, the toolchains and the paths given are there. The home folder and /tmp start empty.
+
+        `also_at` is a second place for the folder. A virtual environment's scripts name the place where it was made.
+        """
         needed = [*SYSTEM_FOLDERS, Path("/etc/resolv.conf"), *filter(_is_narrow, toolchains())]
         empty = [*_temporary_folders(), *real([Path("/var/tmp")])]
         empty += (home for home in real([Path.home()]) if not Path("/usr").is_relative_to(home))
         mounts = dict.fromkeys(real(needed), "--ro-bind") | dict.fromkeys(empty, "private")
         links = _links_in([*needed, Path.home(), Path("/tmp"), *self.readable, *self.writable])
-        return self._replace(hidden=[*self.hidden, *_SYSTEM_SECRETS])._wrap(mounts, command, folder, links)
+        return self._replace(hidden=[*self.hidden, *_SYSTEM_SECRETS])._wrap(mounts, command, folder, links, also_at)
 
     def _wrap(
-        self, mounts: dict[Path, str], command: Sequence[str], folder: Path, links: Iterable[Path] = ()
+        self,
+        mounts: dict[Path, str],
+        command: Sequence[str],
+        folder: Path,
+        links: Iterable[Path] = (),
+        also_at: Path | None = None,
     ) -> list[str]:
         # A suite that lies loose in /tmp must not bring the other trials back.
         readable = [path for path in real(self.readable) if path not in _temporary_folders()]
@@ -126,6 +136,8 @@ class Sandbox(NamedTuple):
                 arguments += ["--ro-bind", os.devnull, str(path)] if how == "hide" else [how, str(path), str(path)]
         for link in dict.fromkeys(links):
             arguments += ["--symlink", os.readlink(link), str(link)] if around(link) in ("private", "hide") else []
+        if also_at and also_at not in mounts and around(also_at) == "private":
+            arguments += ["--bind", str(folder), str(also_at)]
         return [*arguments, *sealed, "--chdir", str(folder), "--", *command]
 
     def leak(self, secrets: Sequence[Path], folder: Path) -> str | None:

@@ -50,6 +50,14 @@ def toolchains() -> list[Path]:
     return [*_installations(folders, Path.home()), *beside, Path(__file__).parent.parent]
 
 
+def pythons_of(project: Path) -> list[Path]:
+    """The installations that its virtual environments were made from, which need not be on PATH."""
+    pythons = (Path(os.path.realpath(project / name / "bin/python")) for name in (".venv", "venv"))
+    found = [path for path in pythons if path.name.startswith("python") and path.is_file()]
+    folders = [path.parent for path in found if path.parent.name == "bin" and not path.is_relative_to(project)]
+    return [path for folder in folders for path in _installation(folder, Path.home())]
+
+
 def programs(command: str | Sequence[str]) -> list[Path]:
     """The files that a command needs in order to start, which stay readable in a hidden folder."""
     places = [Path(word if os.sep in word else shutil.which(word) or "") for word in launched(command)]

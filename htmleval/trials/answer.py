@@ -12,6 +12,7 @@ from htmleval.artifact import Artifact, from_text
 from htmleval.artifact.baseline import Baseline, digests_of, work_since
 from htmleval.artifact.decoding import decode
 from htmleval.artifact.folder import file_inside
+from htmleval.artifact.reply.private import without_private_values
 from htmleval.errors import CandidateError
 from htmleval.grading.eval import Eval
 from htmleval.grading.grade import grade
@@ -67,7 +68,7 @@ def _artifact(task: Task, answer: Answer) -> Artifact:
     suite, shape, output = task.plan.suite, task.eval.shape, task.eval.options.output
     if answer.reply is not None:
         text = decode(answer.reply, "the agent's output")
-        return from_text(text, shape, task.folder.write(REPLY, mask(text)), output)
+        return from_text(text, shape, task.folder.write(REPLY, mask(without_private_values(text))), output)
     if not output:
         return work_since(answer.baseline, suite.read(shape, answer.workspace, task.folder.name))
     if file_inside(answer.workspace, output) is None:

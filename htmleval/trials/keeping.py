@@ -15,7 +15,7 @@ from htmleval.results.result import DECIDED
 from htmleval.rules import Need
 from htmleval.system import globs
 from htmleval.system.copying import copy_folder
-from htmleval.system.keys import mask_file
+from htmleval.system.keys import MASK, mask_file
 from htmleval.system.private_files import is_private
 from htmleval.system.temporary import remove_folder
 from htmleval.trials.folder import TrialFolder
@@ -74,13 +74,18 @@ def _withhold(copy: Path, names: Iterable[str]) -> list[str]:
     return withheld
 
 
+def masked_reply(reply: bytes | None) -> list[str]:
+    """Its name, as one more file that was withheld in part, if it was."""
+    return [REPLY] if reply and re.search(rb"(?<![\w\])])" + re.escape(MASK.encode()), reply) else []
+
+
 def rule_in_doubt(eval_: Eval, before: Verdict, now: Verdict, withheld: Sequence[str]) -> str | None:
     """Why a kept answer's verdict cannot stand: a rule is new or has changed its mind, and may read what is missing."""
     decided = {rule.id: rule.status for rule in before.rules if rule.status in DECIDED}
     undecided = {rule.id for rule in before.rules} - decided.keys()
     for rule, result in zip(eval_.rules, now.rules, strict=False):
         if result.status in DECIDED and decided.get(rule.id) != result.status:
-            reads = globs.select(rule.terms.files, withheld) if rule.terms.files else withheld
+            reads = globs.select(rule.terms.files, withheld) if rule.terms.files and REPLY not in withheld else withheld
             sees_no_secrets = rule.kind.reads == "pages" or Need.JUDGE in rule.needs or rule.id in undecided
             if reads and not sees_no_secrets:
                 return f"{rule.id} may depend on {reads[0]}, which holds secrets and so was not kept whole"

@@ -111,6 +111,7 @@ class _KeptTrial(Trial):
                     raise CheckError(f"{lost[0]} was not kept with the answer")
                 changes.apply(scratch.workspace)
                 self.is_runnable, self.withheld = changes.is_runnable, changes.withheld
+            self.withheld = [*self.withheld, *keeping.masked_reply(reply)]
         except ValueError, KeyError, TypeError, CandidateError:
             raise CheckError(f"the answer in {self.old_folder} is damaged") from None
         transcript = (self.task.folder.path / keeping.TRANSCRIPT).read_text("utf-8")

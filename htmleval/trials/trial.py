@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from htmleval.artifact.baseline import Baseline
+from htmleval.artifact.reply.private import without_private_values
 from htmleval.errors import CandidateError, CheckError
 from htmleval.grading.grade import ungraded
 from htmleval.results.folder import RESULTS
@@ -129,7 +130,7 @@ class Trial:
         changed, diff = snapshot.changes()
         # What a private file holds is masked where the agent printed it, but not in the code, which it would break.
         mask_all = masker(secrets_in(scratch.workspace, [*snapshot.baseline.digests, *changed]))
-        folder.write(keeping.TRANSCRIPT, mask_all(attempt.transcript))
+        folder.write(keeping.TRANSCRIPT, mask_all(without_private_values(attempt.transcript)))
         if attempt.by_agent:
             self.record = replace(self.record, diff=folder.write(keeping.DIFF, mask_all(diff)))
         if attempt.stop_reason != "finished":
@@ -157,7 +158,9 @@ class Trial:
                 reply = (task.folder.path / keeping.REPLY).read_bytes() if has_reply else None
                 with frozen_copy(scratch.workspace) as workspace:
                     verdict, self.source = grade_answer(task, scratch, Answer(workspace, baseline, reply))
-            if doubt := keeping.rule_in_doubt(task.eval, earlier.verdict, verdict, withheld):
+            if doubt := keeping.rule_in_doubt(
+                task.eval, earlier.verdict, verdict, [*withheld, *keeping.masked_reply(reply)]
+            ):
                 verdict = replace(earlier.verdict, notes=tuple(dict.fromkeys([doubt, *earlier.verdict.notes])))
         except CandidateError as error:
             verdict = self.ungraded(str(error), "fail")

@@ -64,3 +64,14 @@ def test_the_file_behind_stdin(folder):
 def test_an_earlier_report_is_replaced(folder, command):
     write_suite(folder, {"text": "Hello"})
     assert [cli(*command, cwd=folder).returncode for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize(("name", "code"), [("folders.jsonl", 2), ("answers/e/site/app.js", 2), ("checklist.md", 0)])
+def test_a_report_spares_what_its_batch_graded(folder, name, code):
+    cli(*BATCH, "folders.jsonl", cwd=folder)
+    assert cli("report", "out", "--output", name, cwd=folder).returncode == code
+
+
+def test_a_file_above_the_page_that_it_loads(tmp_path):
+    write_suite(tmp_path, {"text": "Hi"}, files={"pages/a.html": "Hi<script src=../js/a.js></script>", "js/a.js": "a"})
+    assert cli("e", "pages/a.html", "--output", "js/a.js", cwd=tmp_path).returncode == 2

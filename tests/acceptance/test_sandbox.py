@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import sys
 
 import pytest
@@ -175,7 +176,7 @@ def test_results_in_a_folder_that_the_agent_is_allowed_stay_hidden(bubblewrap, t
     folder = write_suite(tmp_path / "suite", {"text": "Hello"}).parent
     shared = write_files(tmp_path / "far/shared", {"notes.txt": "Notes"})
     run(folder, "echo Hello", results=shared)
-    (result,) = run(folder, f"grep -rhoE 'Hello|Notes' {shared}; true", "--allow-read", shared)[1]
+    (result,) = run(folder, f"grep -srhoE 'Hello|Notes' {shared}; true", "--allow-read", shared)[1]
     assert (tmp_path / "out" / result["transcript"]).read_text() == "Notes\n"
 
 
@@ -185,3 +186,21 @@ def test_a_package_that_the_suite_links_to_is_there(home, node):
     write_suite(home / "project", {"command": 'node "$HTMLEVAL_SUITE_DIR/check.cjs"'}, files=script)
     (home / "project/node_modules/kit").symlink_to(home / "kit")
     assert output_of(home / "project") == "Hi"
+
+
+@pytest.mark.parametrize("is_activated", [False, True])
+def test_an_answers_own_virtual_environment_works(home, tmp_path, monkeypatch, is_activated):
+    answer = home / "work/answer"
+    if is_activated:
+        monkeypatch.setenv("PATH", f"{answer}/.venv/bin", prepend=os.pathsep)
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", answer / ".venv"], check=True)
+    write_files(answer, {".venv/bin/tool": f"#!{answer}/.venv/bin/python\nopen('{answer}/made', 'w')", "a.py": "a"})
+    (answer / ".venv/bin/tool").chmod(0o755)
+    suite = htmleval.load_suite(write_suite(tmp_path / "suite", {"command": ".venv/bin/tool && test -e made"}))
+    assert (suite.grade("e", answer).status, (answer / "made").exists()) == ("pass", False)
+
+
+def test_private_files_beside_the_suite_and_the_tools_are_hidden(home):
+    write_files(home, {".cargo/bin/.env": "hunter2", "project/apps/api/.env": "hunter2"})
+    output = output_of(project(home / "project", "cat ~/.cargo/bin/.env ~/project/apps/api/.env; echo ran"))
+    assert (output.endswith("ran"), "hunter2" in output) == (True, False)

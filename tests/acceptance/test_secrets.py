@@ -109,3 +109,20 @@ def test_a_services_log_keeps_none(tmp_path):
     folder = write_suite(tmp_path / "suite", RULES[1], toolset="t", top={"toolsets": toolsets}).parent
     run(folder, "echo Hello", env=ENV)
     assert (tmp_path / "out/trials/e/1/service-1.log").read_text() == "Key [key]\n"
+
+
+@pytest.mark.parametrize(
+    "form", ["**.env**\n```\n{}\n```", "```bash\n# .env\n{}\n```", '<file path=".env">\n{}\n</file>']
+)
+@pytest.mark.parametrize("artifact", ["html", "prose"])
+def test_a_private_file_in_a_reply_is_neither_kept_nor_sent(tmp_path, form, artifact):
+    reply = "**index.html**\n```html\n<p>Hello</p>\n```\n\n" + form.format(f"DB_PASSWORD={PRIVATE} TODO")
+    files = {"rows.jsonl": json.dumps({"eval": "e", "output": reply}) + "\n"}
+    rules = [RULES[0] | {"in": "raw"}, {"rating": {"question": "Good?"}}]
+    folder = write_suite(tmp_path / "suite", *rules, files=files, artifact=artifact).parent
+    write_files(tmp_path, {"reply.md": reply})
+    judge = ["--judge-command", f"cat >> {tmp_path}/sent", "--no-judge-cache"]
+    cli("batch", "rows.jsonl", "--results", "../out/batch", "--jobs", "1", *judge, cwd=folder)
+    run(folder, f"cat {tmp_path}/reply.md", results="../out/run")
+    assert "Hello" in (tmp_path / "sent").read_text()
+    assert leaks((tmp_path / "sent").read_text(), *contents(tmp_path / "out")) == []

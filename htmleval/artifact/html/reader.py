@@ -90,9 +90,12 @@ def _is_seam(before: Part, after: Part) -> bool:
     """`Dis<b>connected</b>` is one word, and `1<b>0</b>` one number."""
     (ending, node, _), (text, next_node, _) = before, after
     last, first = ending[-1], text[0]
-    if not (last.isalnum() and first.isalnum()) or (last.isdigit() and first.isdigit()):
+    if not (last.isalnum() and first.isalnum()):
         return False
     is_nested = node.parent in list(next_node.ancestors) or next_node.parent in list(node.ancestors)
+    if last.isdigit() and first.isdigit():  # a counter may have an element for each digit
+        are_links = all(isinstance(each.parent, Element) and each.parent.tag == "a" for each in (node, next_node))
+        return not is_nested and (are_links or min(len(ending), len(text)) > 1)
     return not is_nested or last.isdigit() or first.isdigit() or last.islower() != first.islower() or text[:2].istitle()
 
 

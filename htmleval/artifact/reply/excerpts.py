@@ -64,10 +64,22 @@ def file_parts(fences: Sequence[Fence]) -> list[View]:
     kept: list[View] = []
     earlier: set[str] = set()
     for fence in fences:
-        lines = {line.strip() for line in fence.content.text.split("\n") if re.search(r"\w", line)}
-        if 2 * len(lines & earlier) > len(earlier) and not lines < earlier:
+        lines = _lines(fence)
+        if _replaces(lines, earlier):
             kept, earlier = [], set()
         if not kept or not lines <= earlier:
             kept.append(fence.content)
             earlier |= lines
     return kept
+
+
+def rewrites(later: Fence, earlier: Fence) -> bool:
+    return _replaces(_lines(later), _lines(earlier))
+
+
+def _replaces(lines: set[str], earlier: set[str]) -> bool:
+    return 2 * len(lines & earlier) > len(earlier) and not lines < earlier
+
+
+def _lines(fence: Fence) -> set[str]:
+    return {line.strip() for line in fence.content.text.split("\n") if re.search(r"\w", line)}

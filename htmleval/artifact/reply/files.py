@@ -9,7 +9,7 @@ from htmleval.artifact.filetypes import SCRIPT_LANGUAGES, STYLE_LANGUAGES, file_
 from htmleval.artifact.html.page import Page
 from htmleval.artifact.links import linked_by_tags, local_path
 from htmleval.artifact.reply.bare_markup import is_whole_document
-from htmleval.artifact.reply.excerpts import file_parts
+from htmleval.artifact.reply.excerpts import file_parts, rewrites
 from htmleval.artifact.reply.fences import Fence
 from htmleval.artifact.reply.prose import Prose
 from htmleval.artifact.reply.reply import Reply
@@ -88,6 +88,9 @@ def _site(
     loose: list[Fence] = []  # what has no name, and no page links
     for kind, languages in _LANGUAGES.items():
         spare = [fence for fence in unnamed if fence.language in languages]
+        if kind == "script" and all(is_whole_document(page.content.text) for page in pages.values()):
+            # The first is the page's script. What follows is a suggestion, unless it is that script written anew.
+            spare = [fence for fence in spare if fence is spare[0] or rewrites(fence, spare[0])]
         if spare or any(file_type(name).kind == kind for name in named):
             links = {path for name, page in pages.items() for path in linked_by_tags(name, page, kind)}
             lacking = [path for path in sorted(links) if path not in named and not is_supplied(path)]

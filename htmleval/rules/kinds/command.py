@@ -20,6 +20,7 @@ from htmleval.system.sandbox import Access, Launch
 from htmleval.system.scripts import SUITE_VARIABLE
 from htmleval.system.shell import COULD_NOT_START
 from htmleval.system.temporary import is_caused_by_content, temporary_folder
+from htmleval.system.toolchains import pythons_of
 from htmleval.verdict import Evidence
 
 type Start = Callable[[Setup, Context, str, Path, Access], Launch]
@@ -137,7 +138,9 @@ class _Copy:
         artifact, packages = self.artifact, Path(os.path.realpath(self.folder / "node_modules"))
         variables = {} if artifact.is_folder else {"HTMLEVAL_FILE": artifact.files[0]}
         is_borrowed = packages.name == "node_modules" and not packages.is_relative_to(self.folder)
-        access = Access([packages] if is_borrowed else [], [self.folder], variables=variables)
+        readable = [*([packages] if is_borrowed else []), *pythons_of(self.folder)]
+        original = artifact.path.resolve() if artifact.is_folder and artifact.path else None
+        access = Access(readable, [self.folder], variables=variables, original=original)
         launch = self.start(rule.setup, self.context, rule.command, self.folder, access)
         cancelled = self.context.settings.cancelled
         finished = process.run(

@@ -24,6 +24,7 @@ def graded_beside(tmp_path, page, files, rule=BAN, **top):
         ("<script src=app.js></script>", {}, "app.js"),
         ("<script src='/app.js?v=2'></script>", {}, "app.js"),
         ("<link rel=Stylesheet href=./site.css>", {}, "site.css"),
+        ("<base href=js/><script src=a.js></script>", {"js/a.js": BAD["app.js"]}, "js/a.js"),
         ("<style>@import url(site.css);</style>", {}, "site.css"),
         ("<script type=module>import './app.js'</script>", {}, "app.js"),
         ('<script type=importmap>{"imports": {"app": "./app.js"}}</script>', {}, "app.js"),
@@ -104,3 +105,10 @@ def test_a_lone_component_has_its_stylesheet_but_rules_do_not_read_it(tmp_path):
     write_files(tmp_path, {"App.jsx": "import './site.css'; export default () => <p>a</p>", **BAD})
     for rule in ({"exists": "site.css"}, BAN):
         assert htmleval.load_suite(write_suite(tmp_path, rule)).grade("e", tmp_path / "App.jsx").passed
+
+
+@pytest.mark.parametrize(("later", "is_kept"), [("a.innerHTML = b", False), ("one()\ntwo()\na.innerHTML = b", True)])
+def test_a_fence_after_the_pages_script_is_a_suggestion_unless_it_writes_that_anew(graded, later, is_kept):
+    page = COUNTER.replace("</html>", "<script src=app.js></script></html>")
+    reply = f"```html\n{page}\n```\n```js\none()\ntwo()\nthree()\n```\nOr:\n```js\n{later}\n```"
+    assert graded(BAN, reply, "a.md", artifact="html").passed != is_kept

@@ -22,6 +22,10 @@ FOUND = [
     ("About", "<a href=/>Home</a><a href=/a>About</a>"),
     ("How can I", "<b>AI</b>How can I help?"),
     ("online", "<span>server</span><span>online</span>"),
+    ("2", "<a href=/1>1</a><a href=/2>2</a>"),
+    ("Count: 1", "<span>Count: 1</span><span>2 left</span>"),
+    ("$9", "$5-$9"),
+    ("9:30", "9:30:00"),
     ("5 left", "<span>Seats</span><span>5 left</span>"),
 ]
 NOT_FOUND = [
@@ -40,6 +44,11 @@ NOT_FOUND = [
     ("5 kg", "2.5 kg"),
     ("5", "is -5"),
     ("3", "共13个"),
+    ("1", "<i>1</i><i>0</i>"),
+    ("$5.00", "-$5.00"),
+    ("299", "1’299"),
+    ("00:00", "00:00:05"),
+    ("25:00", "1:25:00"),
 ]
 CASES = [(*pair, True) for pair in FOUND] + [(*pair, False) for pair in NOT_FOUND]
 

@@ -19,6 +19,8 @@ CHECKS = "def ready(candidate, page):\n    return 'Ready' in page.inner_text('p'
         ({"cart.html": DEAD, "a copy.html": WORKS}, "Write cart.html.", "fail"),
         ({"shop.html": WORKS + "<a href=cart.html>Cart</a>", "cart.html": DEAD}, "", "pass"),
         ({"app.html": DEAD, "old/index.html": WORKS}, "", "error"),
+        ({"old/index.html": WORKS, "src/pages/index.html": DEAD}, "", "error"),
+        ({"a.html": DEAD + "<a href=b.html>B</a>", "b.html": "<a href=a.html>A</a>", "old.html": WORKS}, "", "error"),
         ({"a.html": WORKS, "b.html": DEAD}, "", "error"),
         ({"a.html": WORKS, "b.html": WORKS}, "", "pass"),
     ],
