@@ -38,12 +38,9 @@ def entry_pages(artifact: Artifact, context: Context) -> list[str]:
     asked = [name for name in names if _mentions(context.prompt, name)]
     if home or asked:
         return home if home and home[0] in asked else [*home, *asked]
-    # An index stands for all in its folder, and a page for those that it leads to and that do not lead back.
+    # An index stands for all in its folder. Links tell nothing, since a copy has those of its original.
     indexes = [name for name in names if posixpath.basename(name) in _INDEXES]
-    tops = [name for name in names if not any(_is_below(name, index) for index in indexes)]
-    links = {name: {other for other in tops if _is_linked(other, [name], artifact)} for name in tops}
-    ends = {other for name in tops for other in links[name] if name not in links[other]}
-    return [name for name in tops if name not in ends] or tops
+    return [name for name in names if not any(_is_below(name, index) for index in indexes)]
 
 
 def _is_below(name: str, index: str) -> bool:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from htmleval.artifact.document import Code, Document, PageCode
 from htmleval.artifact.filetypes import SCRIPT_LANGUAGES, STYLE_LANGUAGES, file_type
@@ -22,6 +23,7 @@ _COMPONENT_ENDINGS = {"jsx": "jsx", "tsx": "tsx", "javascriptreact": "jsx", "typ
     language: language for language in ("vue", "svelte", "astro")
 }
 _DEFAULT_EXPORT = r"(?m)^export\s+default\s+(?:async\s+)?(?:function\s+|class\s+)?([A-Z][A-Za-z0-9]{0,99})\b"
+_LONGEST_HEADING = 4  # in words
 _LANGUAGES = {"style": STYLE_LANGUAGES, "script": SCRIPT_LANGUAGES}
 
 Named = dict[str, list[Fence]]
@@ -89,8 +91,9 @@ def _site(
     for kind, languages in _LANGUAGES.items():
         spare = [fence for fence in unnamed if fence.language in languages]
         if kind == "script" and all(is_whole_document(page.content.text) for page in pages.values()):
-            # The first is the page's script. What follows is a suggestion, unless it is that script written anew.
-            spare = [fence for fence in spare if fence is spare[0] or rewrites(fence, spare[0])]
+            spare = _without_suggestions(spare, lambda _: True)
+            for name in [name for name in named if file_type(name).kind == kind]:
+                named[name] = _without_suggestions(named[name], partial(_follows_a_sentence, source))
         if spare or any(file_type(name).kind == kind for name in named):
             links = {path for name, page in pages.items() for path in linked_by_tags(name, page, kind)}
             lacking = [path for path in sorted(links) if path not in named and not is_supplied(path)]
@@ -100,6 +103,17 @@ def _site(
         # A fragment is meant to be put together with its styles and scripts. Beside a whole page they are suggestions.
         page.attached = [] if is_whole_document(page.content.text) else attached
     return {**pages, **{name: _document(source, name, fences, PageCode) for name, fences in named.items()}}
+
+
+def _without_suggestions(fences: list[Fence], may_be_one: Callable[[Fence], bool]) -> list[Fence]:
+    """The first is the page's script. A later one is part of it where it writes it anew."""
+    return fences[:1] + [fence for fence in fences[1:] if not may_be_one(fence) or rewrites(fence, fences[0])]
+
+
+def _follows_a_sentence(source: Source, fence: Fence) -> bool:
+    """As opposed to a heading, such as `app.js (continued)`, or a label of the fence's own."""
+    *_, line, opening = ["", "", *filter(None, source.text[: fence.content.source_offset(0)].split("\n")[-6:])]
+    return len(line.split()) > _LONGEST_HEADING and posixpath.basename(fence.name or "") not in opening
 
 
 def _stand_in(named: Named, spare: list[Fence], lacking: list[str]) -> list[Fence]:

@@ -112,3 +112,12 @@ def test_a_fence_after_the_pages_script_is_a_suggestion_unless_it_writes_that_an
     page = COUNTER.replace("</html>", "<script src=app.js></script></html>")
     reply = f"```html\n{page}\n```\n```js\none()\ntwo()\nthree()\n```\nOr:\n```js\n{later}\n```"
     assert graded(BAN, reply, "a.md", artifact="html").passed != is_kept
+
+
+@pytest.mark.parametrize(
+    ("lead", "is_kept"), [("If you like, add this to `app.js`:", False), ("**app.js** (part 2)", True)]
+)
+def test_a_second_fence_with_the_scripts_name(graded, lead, is_kept):
+    page = COUNTER.replace("</html>", "<script src=app.js></script></html>")
+    reply = f"```html\n{page}\n```\n**app.js**\n```js\none()\n```\n\n{lead}\n\n```js\n{BAD['app.js']}\n```"
+    assert graded(BAN, reply, "a.md", artifact="html").passed != is_kept

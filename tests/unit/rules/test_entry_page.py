@@ -17,7 +17,7 @@ CHECKS = "def ready(candidate, page):\n    return 'Ready' in page.inner_text('p'
         ({"index.html": DEAD, "old.html": WORKS}, "Turn old.html into index.html.", "fail"),
         ({"public/index.html": DEAD, "public/test.html": WORKS}, "", "fail"),
         ({"cart.html": DEAD, "a copy.html": WORKS}, "Write cart.html.", "fail"),
-        ({"shop.html": WORKS + "<a href=cart.html>Cart</a>", "cart.html": DEAD}, "", "pass"),
+        ({"copy.html": WORKS + "<a href=shop.html>Home</a>", "shop.html": DEAD}, "", "error"),
         ({"app.html": DEAD, "old/index.html": WORKS}, "", "error"),
         ({"old/index.html": WORKS, "src/pages/index.html": DEAD}, "", "error"),
         ({"a.html": DEAD + "<a href=b.html>B</a>", "b.html": "<a href=a.html>A</a>", "old.html": WORKS}, "", "error"),
