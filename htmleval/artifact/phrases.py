@@ -29,10 +29,12 @@ def has_phrase(text: str, phrase: str, *, ignore_case: bool = False) -> bool:
 
 def _starts_well(phrase: str, text: str, start: int) -> bool:
     before = text[max(0, start - 3) : start]
+    if not before or before[-1].isspace():
+        return True
     began = _NUMBER_BEGAN if phrase[0].isdecimal() else _SIGN if re.match(r"[$€£¥]\d", phrase) else None
     if began and re.search(began, before):
         return False
-    return not (_is_in_a_word(phrase[0]) and before and _is_in_a_word(before[-1]))
+    return not (_is_in_a_word(phrase[0]) and _is_in_a_word(before[-1]))
 
 
 def _ends_well(phrase: str, text: str, end: int) -> bool:

@@ -6,14 +6,15 @@ from htmleval.artifact.source import Source, Span
 from htmleval.system.keys import MASK
 from htmleval.system.private_files import is_private
 
-_SIGN_OF_A_FENCE = r"```|~~~|(?i:path)[=>]"
-_SIGN_OF_A_NAME = r"(?i)\.env|\.dev\.vars|\.\w+rc\b|\.pem|\.key|id_[redc]|credentials|secret|pass|account"
+# These spare most texts the search for fences. Plain words are found many times as fast as a pattern.
+_SIGNS_OF_A_FENCE = ("```", "~~~", "ath=", "path>")
+_SIGNS_OF_A_NAME = ".env .dev.vars npmrc netrc pypirc .pem .key id_ credentials secret .pgpass .htpasswd ccount".split()
 _VALUE = r"""(?m)^([ \t]*(?:export )?["']?[\w./:@-]+?["']?[ \t]*(?:=|: )).+"""
 
 
 def private_spans(source: Source) -> list[Span]:
     """The content of each."""
-    if not (re.search(_SIGN_OF_A_FENCE, source.text) and re.search(_SIGN_OF_A_NAME, source.text)):
+    if not all(any(sign in source.text for sign in signs) for signs in (_SIGNS_OF_A_FENCE, _SIGNS_OF_A_NAME)):
         return []
     from htmleval.artifact.reply.fences import find_fences
 
