@@ -6,6 +6,8 @@ import sys
 import threading
 from collections.abc import Mapping
 from functools import cached_property, partial
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -173,7 +175,8 @@ def _outcome(answer: Any, candidate: Candidate, target: str) -> Outcome:
 
 def _load(path: Path, code: str) -> ModuleType:
     """Run the file now, so that it is in memory before any agent could change it."""
-    module = ModuleType("htmleval_checks_" + hashlib.sha256(f"{path}\n{code}".encode()).hexdigest()[:16])
+    name = "htmleval_checks_" + hashlib.sha256(f"{path}\n{code}".encode()).hexdigest()[:16]
+    module = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(path))))
     module.__file__ = str(path)
     with _IMPORTING:
         sys.modules[module.__name__] = module

@@ -63,6 +63,11 @@ def test_a_broken_function_is_an_error(graded, rule, body, said):
     assert said in verdict.rules[0].message
 
 
+def test_a_broken_function_draws_no_warning_from_python(graded, recwarn):
+    assert graded(PYTHON, "<p>a", files=checks("1 / 0")).status == "error"
+    assert [str(warning.message) for warning in recwarn if warning.category is DeprecationWarning] == []
+
+
 @pytest.mark.parametrize(
     ("rule", "status"),
     [
