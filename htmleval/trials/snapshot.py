@@ -6,13 +6,15 @@ import re
 import shutil
 import stat
 from collections.abc import Collection, Iterator
+from functools import partial
 from pathlib import Path
 
 from htmleval.artifact.baseline import Baseline, differing, digests_of
 from htmleval.artifact.decoding import read_text
-from htmleval.artifact.generated import BUILD_OUTPUT
+from htmleval.artifact.folder import NEVER_READ
+from htmleval.artifact.generated import BUILD_OUTPUT, environments_and_caches
 from htmleval.errors import CandidateError
-from htmleval.system.private_files import is_private
+from htmleval.system.private_files import is_private, secrets_in
 
 _LONGEST_DIFFED = 500_000
 _IGNORED_FOLDER = r"(?m)^(?:\*\*)?/?([\w.-]+(?:/[\w.-]+)*)(?:/\**)?[ \t\r]*$"
@@ -34,6 +36,15 @@ class Snapshot:
         before, now = self.baseline.digests, digests_of(self.workspace)
         changed = differing(before, now)
         return changed, "".join(line for name in changed for line in self._diff(name, name in before, name in now))
+
+    def secrets(self) -> Iterator[str]:
+        """Those in its private files now. Unlike `list_files`, this walk copes with a workspace beyond the limits."""
+        names: list[str] = []
+        for folder, folders, files in self.workspace.walk():
+            folders[:] = set(folders) - NEVER_READ
+            names += map(partial(os.path.join, *folder.relative_to(self.workspace).parts), files)
+        authored = set(names) - environments_and_caches(names).keys()
+        return secrets_in(self.workspace, {*self.baseline.digests, *authored})
 
     def has_new_packages(self) -> bool:
         return self._installed_packages() != self._installed

@@ -1,6 +1,6 @@
 """One trial: set up, let the agent work, grade what it left, and clear away."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,8 +12,7 @@ from htmleval.results.folder import RESULTS
 from htmleval.results.result import DECIDED, Result, TrialRecord
 from htmleval.results.sources import CandidateSource
 from htmleval.suite.dependencies import runs_own_code
-from htmleval.system.keys import mask, masker
-from htmleval.system.private_files import secrets_in
+from htmleval.system.keys import masker
 from htmleval.system.sandbox import Sandbox
 from htmleval.system.services import Service
 from htmleval.trials import keeping
@@ -72,11 +71,13 @@ class Trial:
             except CandidateError as error:
                 raise CheckError(str(error)) from None
             attempt = self.attempt(scratch, snapshot.baseline)
-            self._note(attempt)
+            # What a private file holds is masked where the agent printed it, but not in the code, which it would break.
+            mask = masker(snapshot.secrets())
+            self._note(attempt, mask)
             if attempt.stop_reason == "outage":
                 return self.ungraded(attempt.why, "error")
             try:
-                return self._grade(attempt, scratch, snapshot, services)
+                return self._grade(attempt, scratch, snapshot, services, mask)
             except CandidateError as error:  # a missing, binary or oversized answer is the agent's failure
                 return self.ungraded(str(error), "fail")
 
@@ -111,7 +112,7 @@ class Trial:
         if leak:
             raise CheckError(f"the scorer was not hidden {when} the agent ran: {leak}")
 
-    def _note(self, attempt: Attempt) -> None:
+    def _note(self, attempt: Attempt, mask: Callable[[str], str]) -> None:
         self.record = replace(
             self.record,
             stop_reason=attempt.stop_reason,
@@ -120,19 +121,21 @@ class Trial:
             exit_code=attempt.exit_code,
             tokens=attempt.usage.tokens,
             cost=attempt.usage.cost,
-            transcript=self.task.folder.write(keeping.TRANSCRIPT, mask(attempt.transcript)),
+            transcript=self.task.folder.write(keeping.TRANSCRIPT, mask(without_private_values(attempt.transcript))),
         )
 
     def _grade(
-        self, attempt: Attempt, scratch: Scratch, snapshot: Snapshot, services: Mapping[str, Service]
+        self,
+        attempt: Attempt,
+        scratch: Scratch,
+        snapshot: Snapshot,
+        services: Mapping[str, Service],
+        mask: Callable[[str], str],
     ) -> Verdict:
         folder = self.task.folder
         changed, diff = snapshot.changes()
-        # What a private file holds is masked where the agent printed it, but not in the code, which it would break.
-        mask_all = masker(secrets_in(scratch.workspace, [*snapshot.baseline.digests, *changed]))
-        folder.write(keeping.TRANSCRIPT, mask_all(without_private_values(attempt.transcript)))
         if attempt.by_agent:
-            self.record = replace(self.record, diff=folder.write(keeping.DIFF, mask_all(diff)))
+            self.record = replace(self.record, diff=folder.write(keeping.DIFF, mask(diff)))
         if attempt.stop_reason != "finished":
             return self.ungraded(attempt.why, "fail")
         for name, service in services.items():

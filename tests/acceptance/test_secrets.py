@@ -126,3 +126,13 @@ def test_a_private_file_in_a_reply_is_neither_kept_nor_sent(tmp_path, form, arti
     run(folder, f"cat {tmp_path}/reply.md", results="../out/run")
     assert "Hello" in (tmp_path / "sent").read_text()
     assert leaks((tmp_path / "sent").read_text(), *contents(tmp_path / "out")) == []
+
+
+@pytest.mark.parametrize(
+    ("then", "status"), [("exit 75", "error"), ("mkdir -p $(yes d/ | head -502 | tr -d '\\n')", "fail")]
+)
+def test_a_transcript_keeps_none_when_the_answer_is_never_graded(tmp_path, then, status):
+    folder = write_suite(tmp_path / "suite", RULES[1], workspace={"path": "start"}, files={"start/a.md": "a"}).parent
+    agent = f"echo DB_PASSWORD={PRIVATE} > .env; cat .env; {then}"
+    (result,) = run(folder, agent, "--outage-code", "75")[1]
+    assert (result["status"], (tmp_path / "out" / result["transcript"]).read_text()) == (status, "DB_PASSWORD=[key]\n")
