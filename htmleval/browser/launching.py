@@ -1,6 +1,5 @@
 """Starting a browser with no network."""
 
-import os
 from pathlib import Path
 
 from playwright.async_api import Browser, Error, Playwright
@@ -9,6 +8,7 @@ from htmleval.browser.programs import browser_programs, browser_remedy, has_brow
 from htmleval.browser.site import SERVER_HOST
 from htmleval.errors import CheckError
 from htmleval.system.keys import environment_without_keys
+from htmleval.system.posix import is_root
 
 DEAD_PROXY = "http://no-network.invalid:1"
 # Requests are answered by interception. These stop whatever escapes it: WebSockets, preconnects and WebRTC.
@@ -52,7 +52,7 @@ async def launch(playwright: Playwright) -> Browser:
             return await playwright.chromium.launch(
                 executable_path=program,
                 args=[*_NO_NETWORK, _ALLOW_HTTP, f"--disable-features={_FEATURES_OFF}"],
-                chromium_sandbox=not hasattr(os, "geteuid") or os.geteuid() != 0,  # it cannot start as root
+                chromium_sandbox=not is_root(),  # it cannot start as root
                 env=dict(environment_without_keys()),
                 timeout=_START_SECONDS * 1000,
             )

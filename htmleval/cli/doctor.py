@@ -46,18 +46,19 @@ def command(installs: bool) -> int:
     print(
         f"htmleval {__version__}, on Python {sys.version.split()[0]}. Its cache is {one_line(str(cache_folder()))}.\n"
     )
-    for part in _parts():
+    browser_fault = _browser_fault()
+    for part in _parts(browser_fault):
         title = f"{part.name} {part.version}".strip()
         print(f"[{'missing' if part.remedy else 'ok'}] {one_line(title)}: for {part.purpose}", flush=True)
         if part.remedy:
             print(f"    {one_line(part.remedy)}")
-    return 3 if installs and _browser_fault() else 0
+    return 3 if installs and browser_fault else 0
 
 
-def _parts() -> Iterator[Part]:
+def _parts(browser_fault: str | None) -> Iterator[Part]:
     for extra, module, purpose in _EXTRAS:
         yield Part(f'the "{extra}" extra', purpose, None if find_spec(module) else f"Run: {install_command(extra)}")
-    yield Part("a browser", "judging what a page draws and does", _browser_fault())
+    yield Part("a browser", "judging what a page draws and does", browser_fault)
     yield _program("Node.js", "node", "React components, built apps and TypeScript checks")
     yield _program("npm", "npm", "--fetch, which downloads the libraries that pages load")
     program, cause = find_bubblewrap()

@@ -1,6 +1,5 @@
 """Getting the two programs that pip cannot bring: a browser, and bubblewrap for the sandbox."""
 
-import os
 import shlex
 import shutil
 import subprocess
@@ -8,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 
 from htmleval.cli import complain
+from htmleval.system.posix import is_root
 
 type Commands = list[list[str]]  # one way to get a program
 
@@ -24,7 +24,7 @@ def ways_to_a_browser() -> Iterator[Commands]:
     """Root gets the system's own, with its libraries. Others are asked for a password only as a last resort."""
     download = [sys.executable, "-m", "playwright", "install", "chromium"]
     packaged = _apt("chromium", "fonts-liberation")
-    if not _is_root():
+    if not is_root():
         yield [download]
     yield from packaged
     yield [[*download, "--with-deps"]]
@@ -35,10 +35,6 @@ def ways_to_a_sandbox() -> Iterator[Commands]:
 
 
 def _apt(*packages: str) -> Iterator[Commands]:
-    if shutil.which("apt-get") and (_is_root() or shutil.which("sudo")):
-        apt = [*([] if _is_root() else ["sudo"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    if shutil.which("apt-get") and (is_root() or shutil.which("sudo")):
+        apt = [*([] if is_root() else ["sudo"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
         yield [[*apt, "update"], [*apt, "install", "-y", "--no-install-recommends", *packages]]
-
-
-def _is_root() -> bool:
-    return hasattr(os, "geteuid") and os.geteuid() == 0

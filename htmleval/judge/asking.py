@@ -17,7 +17,7 @@ from htmleval.judge.pictures import Picture
 from htmleval.judge.replies import InvalidReplyError, Judgement, read_reply, reply_schema
 from htmleval.judge.request import Request, correction
 from htmleval.judge.settings import Judge
-from htmleval.system.keys import JUDGE_KEYS, key_for, mask
+from htmleval.system.keys import JUDGE_KEY, key_for, mask
 from htmleval.system.process import run
 from htmleval.system.scripts import is_script, scripts_among, with_imports
 from htmleval.system.storage import cache_folder, write_atomically
@@ -97,7 +97,7 @@ def _ask_server(judge: Judge, messages: Sequence[Message], schema: Json, tempera
     assert judge.url and judge.model
     form = {"type": "json_schema", "json_schema": {"name": "rating", "schema": schema}}
     preferences = {"temperature": temperature, "response_format": form}
-    key = key_for(judge.url, JUDGE_KEYS)
+    key = key_for(judge.url, JUDGE_KEY)
     request = partial(complete, judge.url, judge.model, key, messages, timeout=judge.timeout, preferences=preferences)
     try:
         completion = request()

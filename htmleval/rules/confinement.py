@@ -55,7 +55,7 @@ def _own_variables(setup: Setup, context: Context, copy: Path, access: Access) -
 
 
 def _sandbox(program: str, setup: Setup, isolation: Isolation, line: str, access: Access) -> Sandbox:
-    folders = [setup.path.parent, setup.root]
+    folders = list(dict.fromkeys([setup.path.parent, setup.root]))  # mostly one, and each is searched for secrets
     named = [path for path in command_files(line, setup.path.parent) if not is_private(str(path))]
     installed = {modules for folder in folders for modules in node_modules_above(folder)}
     packages = [path for modules in installed for path in (modules, *linked_packages(modules))]

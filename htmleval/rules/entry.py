@@ -60,7 +60,7 @@ def _without_strays(names: list[str], artifact: Artifact, prompt: str) -> list[s
 def _is_linked(name: str, others: Sequence[str], artifact: Artifact) -> bool:
     path = name.removesuffix("index.html").rstrip("/")
     link = rf"""href\s*=\s*["']?(?:[^"'\s>]*/)?{re.escape(posixpath.basename(path))}(?![\w.-])"""
-    documents = (artifact.load(other) for other in others if other != name and file_type(other).kind == "page")
+    documents = (artifact.load(other) for other in others if file_type(other).kind == "page")
     return any(document and re.search(link, document.content.text) for document in documents)
 
 

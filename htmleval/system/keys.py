@@ -8,9 +8,9 @@ from itertools import takewhile
 from operator import eq
 from pathlib import Path
 
-JUDGE_KEYS = ("HTMLEVAL_JUDGE_API_KEY",)
-MODEL_KEYS = ("HTMLEVAL_MODEL_API_KEY",)
-_ALL_KEYS = (*JUDGE_KEYS, *MODEL_KEYS, "OPENAI_API_KEY")
+JUDGE_KEY = "HTMLEVAL_JUDGE_API_KEY"
+MODEL_KEY = "HTMLEVAL_MODEL_API_KEY"
+_ALL_KEYS = (JUDGE_KEY, MODEL_KEY, "OPENAI_API_KEY")
 _SHORTEST_KEY = 6  # local servers take placeholders such as "x", which must not be blanked out of all text
 _SHORTEST_SECRET = 12  # for a value that may not be a key at all
 _BLOCK, _PIECE = 8, 16
@@ -24,15 +24,14 @@ def is_openai(url: str) -> bool:
     return urlsplit(url).hostname == "api.openai.com"
 
 
-def key_for(url: str, names: tuple[str, ...]) -> str | None:
+def key_for(url: str, variable: str) -> str | None:
     """OpenAI's own key goes to OpenAI alone."""
-    if is_openai(url):
-        names = (*names, "OPENAI_API_KEY")
+    names = (variable, "OPENAI_API_KEY") if is_openai(url) else (variable,)
     return next((key for name in names if (key := os.environ.get(name, "").strip())), None)
 
 
-def _keys(names: tuple[str, ...]) -> list[str]:
-    return [key for name in names if len(key := os.environ.get(name, "").strip()) >= _SHORTEST_KEY]
+def _keys() -> list[str]:
+    return [key for name in _ALL_KEYS if len(key := os.environ.get(name, "").strip()) >= _SHORTEST_KEY]
 
 
 def environment_without_judge() -> dict[str, str]:
@@ -42,7 +41,7 @@ def environment_without_judge() -> dict[str, str]:
 
 def environment_without_keys() -> dict[str, str]:
     """For the browser and npm: less the judge's settings, and the keys under any name."""
-    keys = _keys(_ALL_KEYS)
+    keys = _keys()
     return {
         name: value
         for name, value in environment_without_judge().items()
@@ -53,7 +52,7 @@ def environment_without_keys() -> dict[str, str]:
 def known_keys() -> list[str]:
     """Our own, and any other that the user's variables hold, such as an agent's."""
     others = [os.environ[name].strip() for name in os.environ if _names_a_key(name)]
-    return [*_keys(_ALL_KEYS), *(key for key in others if _can_be_a_secret(key))]
+    return [*_keys(), *(key for key in others if _can_be_a_secret(key))]
 
 
 @cache

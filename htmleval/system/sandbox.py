@@ -113,7 +113,8 @@ class Sandbox(NamedTuple):
         also_at: Path | None = None,
     ) -> list[str]:
         # A suite that lies loose in /tmp must not bring the other trials back.
-        readable = [path for path in real(self.readable) if path not in _temporary_folders()]
+        temporary = _temporary_folders()
+        readable = [path for path in real(self.readable) if path not in temporary]
         mounts = mounts | dict.fromkeys(readable, "--ro-bind") | dict.fromkeys(real(self.writable), "--bind")
         hidden = set(real(self.hidden))
         mounts |= dict.fromkeys([*self.emptied, *hidden], "hide")

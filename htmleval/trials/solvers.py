@@ -9,7 +9,7 @@ from typing import NamedTuple
 from htmleval.errors import CheckError
 from htmleval.judge.chat import ChatTimeoutError, complete
 from htmleval.results.result import StopReason, TrialRecord
-from htmleval.system.keys import MODEL_KEYS, key_for, mask
+from htmleval.system.keys import MODEL_KEY, key_for, mask
 from htmleval.system.process import Finished, run
 from htmleval.system.shell import COULD_NOT_START, launched
 from htmleval.system.temporary import is_out_of_space
@@ -121,7 +121,7 @@ def ask_model(task: Task) -> Attempt:
         reply = complete(
             url,
             plan.model,
-            key_for(url, MODEL_KEYS),
+            key_for(url, MODEL_KEY),
             messages,
             timeout=plan.guards.timeout,
             parameters=plan.parameters,

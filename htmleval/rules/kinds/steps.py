@@ -30,7 +30,7 @@ class Steps(Kind, BrowserOptions):
 
     @property
     def judges_scripts(self) -> bool:
-        return any(asserts_health(step) for step, _ in flattened(self.steps))
+        return asserts_health(self.steps)
 
     def validate(self) -> None:
         check_steps(self.steps)

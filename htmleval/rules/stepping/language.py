@@ -220,7 +220,7 @@ def _check_scope(step: Step) -> None:
         raise RuleError(f'"assert" judges the whole page, so it cannot use "{SCOPE}". Use "expect".')
 
 
-def asserts_health(step: Step) -> bool:
-    """Whether it holds the page to account for what its scripts do, as `healthy` does."""
-    kinds = [rule.kind for rule in step.rule.family()] if isinstance(step, Assert) else []
+def asserts_health(steps: Iterable[Step]) -> bool:
+    """Whether any of them holds the page to account for what its scripts do, as `healthy` does."""
+    kinds = (rule.kind for step, _ in flattened(steps) if isinstance(step, Assert) for rule in step.rule.family())
     return any(isinstance(kind, BrowserOptions) and kind.judges_scripts for kind in kinds)

@@ -43,7 +43,7 @@ class _Undecided(Exception):
 
 
 async def take_steps(session: Session, steps: Sequence[Step]) -> Outcome:
-    if not any(asserts_health(step) for step, _ in flattened(steps)):
+    if not asserts_health(steps):
         return await _outcome(session, steps)
     await session.tab.watch_for_loops()
     outcome = await _outcome(session, steps)
@@ -87,7 +87,7 @@ async def _late_failure(session: Session, steps: Sequence[Step]) -> tuple[int, S
         for inner, _ in reversed(list(flattened([step]))):
             if not isinstance(inner, Assert | Expect | Remember | Each):
                 return None  # what an action causes is no matter for an `assert` before it
-            if isinstance(inner, Assert) and asserts_health(inner):
+            if isinstance(inner, Assert) and asserts_health([inner]):
                 setback = await _assert(session, inner) if await has_late_faults(session.tab) else None
                 return _failure(number, step, setback) if setback else None
     return None
